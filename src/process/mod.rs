@@ -1,0 +1,1 @@
+//! Processes: the supervisor that owns a scenario's commands, and pinned installs.
