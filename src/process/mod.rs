@@ -1,1 +1,19 @@
 //! Processes: the supervisor that owns a scenario's commands, and pinned installs.
+
+pub mod interrupt;
+mod orders;
+pub mod platform;
+mod supervise;
+mod supervisor;
+mod tree;
+pub mod wire;
+
+pub use orders::{Activity, Environment, JobId, Launch, Output};
+pub use supervise::supervise;
+pub use supervisor::{SUPERVISOR_NAME, Supervisor};
+pub use tree::remove_tree;
+
+/// Our own executable, which plays every helper program by the name it is called.
+pub fn own_executable() -> anyhow::Result<std::path::PathBuf> {
+    anyhow::Context::context(std::env::current_exe(), "cannot find our own executable")
+}
