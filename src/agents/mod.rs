@@ -1,1 +1,14 @@
 //! Agent CLIs: the catalogue, detection and the launcher that stands in for them.
+
+mod agent;
+mod catalogue;
+mod format;
+mod login;
+mod offline;
+mod template;
+
+pub use agent::{Agent, Invocation, Tier};
+pub use catalogue::Catalogue;
+pub use format::{Answer, Format, Printed};
+pub use login::{Authenticated, Login};
+pub use offline::{Offline, Settings, ShellTool};

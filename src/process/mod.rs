@@ -1,6 +1,10 @@
 //! Processes: the supervisor that owns a scenario's commands, and pinned installs.
 
+pub mod bounded;
+pub mod cache;
+mod install;
 pub mod interrupt;
+pub mod loopback;
 mod orders;
 pub mod platform;
 mod supervise;
@@ -8,6 +12,7 @@ mod supervisor;
 mod tree;
 pub mod wire;
 
+pub use install::{Installed, Packages};
 pub use orders::{Activity, Environment, JobId, Launch, Output};
 pub use supervise::supervise;
 pub use supervisor::{SUPERVISOR_NAME, Supervisor};
