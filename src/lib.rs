@@ -6,4 +6,6 @@ pub mod domain;
 pub mod input;
 pub mod model;
 pub mod process;
+pub mod records;
+pub mod report;
 pub mod spec;
