@@ -1,5 +1,6 @@
 //! Runs a short command, such as a probe, within limits on its time and its output.
 
+use super::interrupt;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process_group, waitid};
 use std::{
     io::{self, Read},
@@ -12,10 +13,20 @@ use std::{
 
 /// Output past this many bytes is dropped.
 const MOST_OUTPUT: u64 = 4 << 20;
+const INTERRUPT_CHECK: Duration = Duration::from_millis(100);
 
 /// What the command printed, or an error of kind `TimedOut`. Either way its whole process group
 /// has been killed. The caller chooses standard input.
 pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
+    run(command, limit, || false)
+}
+
+/// As [`output`], but Ctrl-C ends it too.
+pub fn interruptible(command: &mut Command, limit: Duration) -> io::Result<Output> {
+    run(command, limit, interrupt::requested)
+}
+
+fn run(command: &mut Command, limit: Duration, is_interrupted: fn() -> bool) -> io::Result<Output> {
     let deadline = Instant::now() + limit;
     let mut child = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let pid = Pid::from_child(&child);
@@ -31,10 +42,16 @@ pub fn output(command: &mut Command, limit: Duration) -> io::Result<Output> {
         io::Error::new(io::ErrorKind::TimedOut, format!("no answer in {}", humantime::format_duration(limit)))
     };
     let left = || deadline.saturating_duration_since(Instant::now());
-    let in_time = ended.recv_timeout(left());
+    let in_time = loop {
+        match ended.recv_timeout(left().min(INTERRUPT_CHECK)) {
+            Err(_) if is_interrupted() => break Err(io::Error::other("interrupted")),
+            Err(_) if !left().is_zero() => {}
+            outcome => break outcome.map_err(late),
+        }
+    };
     let _ = kill_process_group(pid, Signal::KILL);
     let status = child.wait()?;
-    in_time.map_err(late)?;
+    in_time?;
     Ok(Output {
         status,
         stdout: stdout.recv_timeout(left()).map_err(late)??,

@@ -2,6 +2,7 @@
 
 pub mod bounded;
 pub mod cache;
+pub mod container;
 mod install;
 pub mod interrupt;
 pub mod loopback;
