@@ -38,7 +38,7 @@ pub struct Format {
     error: ErrorOutput,
     /// Where a JSON format keeps things. Without this, the output is plain text.
     json: Option<Paths>,
-    /// For plain text: how standard output begins when it is an error and not an answer.
+    /// For plain text: how an error begins, in place of the answer or as a line of standard error.
     #[serde(default)]
     error_begins: Vec<String>,
 }
@@ -124,12 +124,15 @@ impl Format {
         paths.error(&events).map_or_else(|| paths.answer(&events), Ok)
     }
 
-    /// An error among the logs: the JSON that ends them, or else the last line with an HTTP status.
+    /// An error among the logs: the JSON that ends them, or else the last line that looks like one.
     fn error_on_stderr(&self, stderr: &str) -> Option<Answer> {
         let ending = &stderr[stderr.rfind("\n{").unwrap_or(0)..];
         let as_json = self.json.as_ref().and_then(|paths| paths.error(&events(ending).ok()?));
         as_json.or_else(|| {
-            stderr.lines().rev().find_map(|line| Some(error(Some(status_in(line)?), line.trim())))
+            stderr.lines().rev().find_map(|line| {
+                let marked = self.error_begins.iter().find_map(|beginning| line.strip_prefix(beginning));
+                marked.or(status_in(line).map(|_| line)).map(|message| error(None, message.trim()))
+            })
         })
     }
 
@@ -185,7 +188,8 @@ fn error(status: Option<u16>, message: &str) -> Answer {
 /// The first word that is an HTTP error status. Line numbers and ports are not words of their own.
 fn status_in(message: &str) -> Option<u16> {
     message
-        .split_whitespace()
+        .replace("\"code\":", " ")
+        .split([' ', '\n', ','])
         .filter_map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation()).parse().ok())
         .find(|status| (400..600).contains(status))
 }

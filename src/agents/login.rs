@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::process::Output;
 
 /// `Yes` means that the CLI has a login or a key, not that its vendor would accept it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Authenticated {
     Yes,

@@ -2,6 +2,7 @@
 
 mod agent;
 mod catalogue;
+mod detection;
 mod format;
 mod login;
 mod offline;
@@ -9,6 +10,7 @@ mod template;
 
 pub use agent::{Agent, Invocation, Tier};
 pub use catalogue::Catalogue;
+pub use detection::{Availability, PROBE_LIMIT, detect};
 pub use format::{Answer, Format, Printed};
 pub use login::{Authenticated, Login};
-pub use offline::{Offline, Settings, ShellTool};
+pub use offline::Offline;

@@ -1,120 +1,89 @@
-//! Pointing a real agent CLI at the scripted model.
+//! Pointing a real agent CLI at the scripted model, and following its conversation.
 
-use super::template::render;
-use crate::process::bounded;
-use anyhow::{Context, anyhow};
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
 use indexmap::IndexMap;
 use minijinja::context;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use std::{
-    fs::{self, File},
-    path::{Component, Path, PathBuf},
-    process::{Command, Stdio},
-    time::Duration,
-};
+use serde_json::{Map, Value};
 
-const WARM_UP_LIMIT: Duration = Duration::from_secs(180);
+use super::template::render;
+use crate::model::{Reply, Request};
+use crate::process::Environment;
 
 /// The settings that make a CLI use the scripted model and need no account.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Offline {
-    /// Environment variables, as templates of `url` and `home`.
+    /// Environment variables, as templates of `url`.
     #[serde(default)]
     env: IndexMap<String, String>,
-    /// Files under HOME, as templates of `url` and `home`.
+    /// Files under HOME, as templates of `url`.
     #[serde(default)]
     files: IndexMap<PathBuf, String>,
-    /// Arguments to run it with once in a fresh HOME, if first starts would otherwise collide.
-    #[serde(default)]
-    warm_up: Vec<String>,
     /// The tool through which its model runs a shell command.
-    pub shell_tool: ShellTool,
+    shell_tool: ShellTool,
+    /// Requests that it makes beside its task: words that only such a request holds, and the reply.
+    #[serde(default)]
+    side_requests: IndexMap<String, String>,
 }
 
 /// A tool that runs a shell command.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub struct ShellTool {
+struct ShellTool {
     /// The name it is offered under.
-    pub name: String,
+    name: String,
     /// The argument that holds the command.
-    pub argument: String,
+    argument: String,
     /// Other arguments to send with each call.
     #[serde(default)]
-    pub with: serde_json::Map<String, serde_json::Value>,
-}
-
-/// One agent's settings for one URL and HOME.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Settings {
-    /// Variables to add to the CLI's environment, HOME among them.
-    pub env: Vec<(String, String)>,
-    pub files: Vec<(PathBuf, String)>,
+    with: Map<String, Value>,
 }
 
 impl Offline {
-    /// The variables and files that point the CLI at the conversation at `url`.
-    pub fn settings(&self, url: &str, home: &Path) -> Settings {
-        self.fill(url, home).expect("templates are tried on loading")
+    /// Fills a fresh HOME, and gives the variables to add to the CLI's environment.
+    ///
+    /// Each call needs a HOME of its own: its settings name one server, and some CLIs race to
+    /// create a database in it.
+    pub fn prepare(&self, url: &str, home: &Path) -> io::Result<Environment> {
+        let fill = |template| render(template, &context! { url }).map_err(io::Error::other);
+        for (file, template) in &self.files {
+            let path = home.join(file);
+            fs::create_dir_all(path.parent().unwrap_or(home))?;
+            fs::write(path, fill(template)? + "\n")?;
+        }
+        let variables = self.env.iter().map(|(name, template)| Ok((name.clone(), fill(template)?)));
+        variables.chain([Ok(("HOME".to_owned(), home.display().to_string()))]).collect()
     }
 
-    /// Writes the settings into `home` and, the first time, warms the CLI up there. Any number of
-    /// threads and processes may call this at once.
-    ///
-    /// `program` is the real CLI, with no arguments, in the environment it will have.
-    pub fn prepare(&self, mut program: Command, url: &str, home: &Path) -> anyhow::Result<Settings> {
-        let settings = self.settings(url, home);
-        for (path, text) in &settings.files {
-            replace(path, text).with_context(|| format!("cannot write {}", path.display()))?;
+    /// The reply to a request that is not about the task, such as for a title.
+    pub fn side_reply(&self, request: &Request) -> Option<Reply> {
+        let known = self.side_requests.iter().find(|(words, _)| request.mentions(words));
+        known.map(|(_, reply)| Reply::Text(reply.clone()))
+    }
+
+    /// The reply that has the CLI run a shell command.
+    pub fn run(&self, request: &Request, command: &str) -> Result<Reply, String> {
+        let ShellTool { name, argument, with } = &self.shell_tool;
+        if !request.tools.contains(name) {
+            return Err(format!("it offers no `{name}` tool, only [{}]", request.tools.join(", ")));
         }
-        if self.warm_up.is_empty() {
-            return Ok(settings);
-        }
-        let name = Path::new(program.get_program()).file_name().unwrap_or_default().display().to_string();
-        let marker = home.join(format!(".{name}-warmed-up"));
-        let lock = File::options().append(true).create(true).open(&marker)?;
-        lock.lock()?;
-        if lock.metadata()?.len() == 0 {
-            program.args(&self.warm_up).envs(settings.env.clone()).env_remove("PWD").current_dir(home);
-            bounded::output(program.stdin(Stdio::null()), WARM_UP_LIMIT)
-                .map_err(|error| anyhow!(error))
-                .and_then(|output| bounded::succeeded(&output))
-                .with_context(|| format!("`{name} {}` failed", self.warm_up.join(" ")))?;
-            fs::write(marker, "yes")?;
-        }
-        Ok(settings)
+        let mut arguments = with.clone();
+        arguments.insert(argument.clone(), command.into());
+        Ok(Reply::ToolCall { name: name.clone(), arguments: arguments.into() })
     }
 
     pub(super) fn fault(&self) -> Option<String> {
         let leaves_home =
             |path: &&PathBuf| path.components().any(|step| !matches!(step, Component::Normal(_)));
-        match self.files.keys().find(leaves_home) {
-            Some(path) => Some(format!("write `{}` as a path under HOME, without `..`", path.display())),
-            None => self.fill("", Path::new("")).err(),
+        if let Some(path) = self.files.keys().find(leaves_home) {
+            return Some(format!("write `{}` as a path under HOME, without `..`", path.display()));
         }
+        let mut templates = self.env.values().chain(self.files.values());
+        templates.find_map(|template| render(template, &context! { url => "" }).err())
     }
-
-    fn fill(&self, url: &str, home: &Path) -> Result<Settings, String> {
-        let home_text = home.display().to_string();
-        let values = context! { url, home => home_text.as_str() };
-        let env = self.env.iter().map(|(name, value)| Ok((name.clone(), render(value, &values)?)));
-        let files =
-            self.files.iter().map(|(path, text)| Ok((home.join(path), render(text, &values)? + "\n")));
-        Ok(Settings {
-            env: env.chain([Ok(("HOME".to_owned(), home_text))]).collect::<Result<_, String>>()?,
-            files: files.collect::<Result<_, String>>()?,
-        })
-    }
-}
-
-/// Writes a file in one step, since another copy of the CLI may be reading it.
-fn replace(path: &Path, text: &str) -> anyhow::Result<()> {
-    let folder = path.parent().expect("the file lies under HOME");
-    fs::create_dir_all(folder)?;
-    let draft = tempfile::NamedTempFile::new_in(folder)?;
-    fs::write(&draft, text)?;
-    draft.persist(path)?;
-    Ok(())
 }
