@@ -1,13 +1,15 @@
 //! A whole run: where it came from, its results and its verdict.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::SystemTime;
 
+use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, ScenarioResult, Status};
+use super::{Identity, ScenarioResult, Share, Status};
 
-pub(super) const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +28,20 @@ pub struct Provenance {
     pub sha256: BTreeMap<String, String>,
 }
 
+impl Provenance {
+    /// Why the results of two runs say nothing about each other.
+    pub fn conflict(&self, other: &Self) -> Option<String> {
+        if self.mode != other.mode {
+            return Some(format!("one ran in {} mode and the other in {} mode", self.mode, other.mode));
+        }
+        let mut names = self.settings.keys().chain(other.settings.keys());
+        let name = names.find(|name| self.settings.get(*name) != other.settings.get(*name))?;
+        let [ours, theirs] =
+            [self, other].map(|run| run.settings.get(name).map_or("not given", String::as_str));
+        Some(format!("--{name} was {ours} in one and {theirs} in the other"))
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
@@ -35,6 +51,7 @@ pub struct Record {
     pub started: SystemTime,
     pub seconds: f64,
     pub provenance: Provenance,
+    pub shard: Option<Share>,
     pub totals: Totals,
     /// How many scenarios may be unstable before the run fails.
     pub max_unstable: usize,
@@ -61,6 +78,24 @@ pub struct Totals {
     pub unstable: usize,
 }
 
+impl Totals {
+    fn add(&mut self, result: &ScenarioResult) {
+        *match result.status {
+            Status::Passed => &mut self.passed,
+            Status::Skipped => &mut self.skipped,
+            Status::Failed if result.known.is_some() => &mut self.known,
+            Status::Failed => &mut self.defects,
+            Status::Unavailable => &mut self.unavailable,
+            Status::Error => &mut self.errors,
+        } += 1;
+        self.failed += usize::from(result.status.is_failure());
+        self.warnings += usize::from(result.warning);
+        self.stale_baseline += usize::from(result.stale_baseline.is_some());
+        self.flaky += usize::from(result.flaky);
+        self.unstable += usize::from(result.is_unstable());
+    }
+}
+
 impl Record {
     pub fn new(provenance: Provenance) -> Self {
         let started = SystemTime::now();
@@ -71,6 +106,7 @@ impl Record {
             started,
             seconds: 0.0,
             provenance,
+            shard: None,
             totals: Totals::default(),
             max_unstable: 0,
             error: None,
@@ -79,21 +115,36 @@ impl Record {
         }
     }
 
+    pub fn load(path: &Path) -> anyhow::Result<Self> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let file = path.display();
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {file}"))?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let not_a_record = || format!("{file} is not a record, as `rehearsal run --json` writes them");
+        let Version { format } = serde_json::from_str(&text).with_context(not_a_record)?;
+        ensure!(
+            format == FORMAT,
+            "{file} has format {format}, and this version of Rehearsal reads format {FORMAT}"
+        );
+        let mut record: Self = serde_json::from_str(&text).with_context(not_a_record)?;
+        record.rewrite(|_| {});
+        Ok(record)
+    }
+
+    /// Changes each result, and counts them again.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut ScenarioResult)) {
+        self.totals = Totals::default();
+        for result in &mut self.scenarios {
+            change(result);
+            self.totals.add(result);
+        }
+    }
+
     pub fn push(&mut self, result: ScenarioResult) {
-        let totals = &mut self.totals;
-        *match result.status {
-            Status::Passed => &mut totals.passed,
-            Status::Skipped => &mut totals.skipped,
-            Status::Failed if result.known.is_some() => &mut totals.known,
-            Status::Failed => &mut totals.defects,
-            Status::Unavailable => &mut totals.unavailable,
-            Status::Error => &mut totals.errors,
-        } += 1;
-        totals.failed += usize::from(result.status.is_failure());
-        totals.warnings += usize::from(result.warning);
-        totals.stale_baseline += usize::from(result.stale_baseline.is_some());
-        totals.flaky += usize::from(result.flaky);
-        totals.unstable += usize::from(result.is_unstable());
+        self.totals.add(&result);
         self.seconds = self.started.elapsed().unwrap_or_default().as_secs_f64();
         self.scenarios.push(result);
     }
@@ -112,7 +163,9 @@ impl Record {
     /// Why the run as a whole has no verdict, whatever its scenarios say.
     pub fn fault(&self) -> Option<&str> {
         let tested = self.totals.passed + self.totals.failed + self.totals.warnings;
-        self.error.as_deref().or((tested == 0).then_some("nothing in this selection applies to the subject"))
+        // A shard may get nothing that applies. The merged record answers for the whole selection.
+        self.error.as_deref().or((tested == 0 && self.shard.is_none())
+            .then_some("nothing in this selection applies to the subject"))
     }
 
     /// The results of each feature file, in the order they are written.

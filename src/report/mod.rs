@@ -3,6 +3,7 @@
 mod cucumber_json;
 mod event_lines;
 mod failure;
+pub mod html;
 mod junit;
 mod markup;
 mod outputs;
@@ -16,7 +17,7 @@ mod tests;
 use std::io;
 
 pub use markup::printable;
-pub use outputs::Outputs;
+pub use outputs::{Outputs, create};
 pub use terminal::Terminal;
 
 use crate::records::{Provenance, Record, ScenarioResult};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use super::event_lines::EventLines;
-use super::{Event, Writer, cucumber_json, junit};
+use super::{Event, Writer, cucumber_json, html, junit};
 use crate::records::Record;
 
 type Format = fn(&Record, &mut dyn Write) -> io::Result<()>;
@@ -21,6 +21,9 @@ pub struct Outputs {
     /// Write JUnit XML, for a CI server
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Write one self-contained page that reads as the specification
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Write Cucumber JSON, for Cucumber's report tools
     #[arg(long, value_name = "FILE")]
     pub cucumber_json: Option<PathBuf>,
@@ -32,9 +35,10 @@ pub struct Outputs {
 impl Outputs {
     /// Fails now, and not after the run, if a file cannot be written.
     pub fn writers(&self) -> anyhow::Result<Vec<Box<dyn Writer>>> {
-        let formats: [(_, Format); 3] = [
+        let formats: [(_, Format); 4] = [
             (&self.json, |record, out| Ok(serde_json::to_writer(out, record)?)),
             (&self.junit, junit::write),
+            (&self.html, |record, out| html::write(std::slice::from_ref(record), out)),
             (&self.cucumber_json, cucumber_json::write),
         ];
         let paths: Vec<_> = formats.iter().map(|(path, _)| *path).chain([&self.events]).flatten().collect();
@@ -55,7 +59,7 @@ impl Outputs {
 }
 
 /// Empties the file at once, so that a run that dies leaves no earlier verdict in its place.
-fn create(path: &Path) -> anyhow::Result<BufWriter<File>> {
+pub fn create(path: &Path) -> anyhow::Result<BufWriter<File>> {
     let file = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| File::create(path));
     file.map(BufWriter::new).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -120,3 +120,24 @@ fn a_path_that_cannot_be_written_fails_before_the_run() {
     let outputs = Outputs { junit: Some("/dev/null/report.xml".into()), ..Outputs::default() };
     assert_eq!(outputs.writers().err().unwrap().to_string(), "cannot write /dev/null/report.xml");
 }
+
+#[test]
+fn the_page_keeps_markup_as_text_and_marks_the_broken_check() {
+    let page = written(&mixed(), |outputs| &mut outputs.html);
+    assert_eq!(page.matches("<script>").count(), 1);
+    assert!(!page.contains(['\u{1b}', '\0']) && page.contains("&lt;script&gt;"));
+    assert!(
+        page.contains(r#"class="call review bad evidence""#) && page.contains("runs-end breaks here"),
+        "{page}"
+    );
+}
+
+#[test]
+fn several_records_stand_side_by_side_with_their_requirements() {
+    let tagged = |status| record([ScenarioResult { tags: vec!["@FR-011".into()], ..result("Same", status) }]);
+    let mut page = Vec::new();
+    html::write(&[tagged(Status::Passed), tagged(Status::Failed)], &mut page).unwrap();
+    let page = String::from_utf8(page).unwrap();
+    assert_eq!(page.matches(r#"<details class="scenario""#).count(), 1);
+    assert!(page.contains("Subjects side by side") && page.contains(r#"<th scope="row">FR-011</th>"#));
+}
