@@ -4,6 +4,7 @@ mod agent;
 mod catalogue;
 mod detection;
 mod format;
+pub mod launcher;
 mod login;
 mod offline;
 mod template;

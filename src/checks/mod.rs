@@ -12,6 +12,8 @@ mod runs_end;
 mod state_tells_the_truth;
 mod work_is_never_lost;
 
+pub use reading::{acceptance, evidence};
+
 use crate::domain::{Finding, History};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,6 +8,11 @@ use crate::domain::{
 
 /// Broken, with all that happened to these packages up to `position` as the proof.
 pub fn broken(history: &History, packages: &[&WorkPackageId], position: usize, message: String) -> Judgement {
+    Judgement::Broken { message, evidence: evidence(history, packages, position) }
+}
+
+/// The positions of all that happened to these packages up to `position`.
+pub fn evidence(history: &History, packages: &[&WorkPackageId], position: usize) -> Vec<usize> {
     let concerns = |fact: &Fact| match fact {
         Fact::CallStarted(start) => packages.contains(&&start.package),
         Fact::LaneClaimed { package, .. } => packages.contains(&package),
@@ -16,7 +21,7 @@ pub fn broken(history: &History, packages: &[&WorkPackageId], position: usize, m
         _ => false,
     };
     let evidence = history.facts().filter(|(at, fact)| *at <= position && concerns(fact));
-    Judgement::Broken { message, evidence: evidence.map(|(at, _)| at).collect() }
+    evidence.map(|(at, _)| at).collect()
 }
 
 /// For checks that rest on the subject's lanes: they hold only if the lanes could be seen.

@@ -32,6 +32,8 @@ pub enum Capability {
     Errors,
     /// Follows from a name for the failed lane in `state.names`.
     FailedLane,
+    /// Follows from `project.worktree`.
+    WorktreeNames,
 }
 
 impl Capability {
@@ -50,6 +52,7 @@ impl Capability {
             Self::History => "records no lane history",
             Self::Errors => "records no errors",
             Self::FailedLane => "has no lane for failed work",
+            Self::WorktreeNames => "has no fixed names for its branches and worktrees",
         }
     }
 }

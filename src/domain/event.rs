@@ -120,7 +120,7 @@ impl fmt::Display for Purpose {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub enum Signal {
     #[serde(rename = "SIGINT")]
     Interrupt = 2,

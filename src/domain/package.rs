@@ -19,6 +19,11 @@ impl WorkPackageId {
         Self(format!("WP{number:02}"))
     }
 
+    /// The file that its implementers write to.
+    pub fn file(&self) -> String {
+        format!("{self}.txt")
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

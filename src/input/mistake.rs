@@ -38,6 +38,25 @@ impl fmt::Display for Mistake {
 
 impl std::error::Error for Mistake {}
 
+/// Every mistake that was found, as one error.
+#[derive(Debug)]
+pub struct Mistakes(pub Vec<Mistake>);
+
+impl fmt::Display for Mistakes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST_SHOWN: usize = 200;
+        let [first, rest @ ..] = &self.0[..] else { return Ok(()) };
+        if rest.is_empty() {
+            return first.fmt(f);
+        }
+        write!(f, "{} mistakes", self.0.len())?;
+        self.0.iter().take(MOST_SHOWN).try_for_each(|mistake| write!(f, "\n{mistake}"))?;
+        if self.0.len() > MOST_SHOWN { write!(f, "\nand {} more", self.0.len() - MOST_SHOWN) } else { Ok(()) }
+    }
+}
+
+impl std::error::Error for Mistakes {}
+
 /// The candidate that `typed` most likely misspells.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();

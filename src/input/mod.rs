@@ -6,7 +6,7 @@ mod yaml;
 mod yaml_lines;
 mod yaml_size;
 
-pub use mistake::{Mistake, nearest};
+pub use mistake::{Mistake, Mistakes, nearest};
 pub use text::{MAX_FILE_BYTES, read, text};
 pub use yaml::yaml;
 pub use yaml_lines::line_of;

@@ -18,3 +18,9 @@ pub fn listen() -> io::Result<()> {
 pub fn requested() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0
 }
+
+/// Fails once an interrupt was requested.
+pub fn check() -> anyhow::Result<()> {
+    anyhow::ensure!(!requested(), "interrupted");
+    Ok(())
+}

@@ -46,6 +46,13 @@ impl Output {
     pub fn both(&self) -> std::io::Result<String> {
         Ok(self.stdout()? + &String::from_utf8_lossy(&std::fs::read(&self.stderr)?))
     }
+
+    /// The end of both, short enough for a message.
+    pub fn tail(&self) -> std::io::Result<String> {
+        let both = self.both()?;
+        let text = both.trim();
+        Ok(text[text.ceil_char_boundary(text.len().saturating_sub(2000))..].to_owned())
+    }
 }
 
 /// What the processes under a supervisor are doing.

@@ -1,0 +1,5 @@
+//! The `rehearsal` command.
+
+fn main() {
+    rehearsal::cli::main()
+}

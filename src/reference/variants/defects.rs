@@ -1,0 +1,386 @@
+//! Seeded defects, each like one that orchestrators have shipped.
+
+use std::fs;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use git2::build::CheckoutBuilder;
+use git2::{BranchType, FileFavor, MergeOptions, ResetType};
+use rustix::process::Signal;
+
+use super::{Variant, plain_process};
+use crate::domain::Lane;
+use crate::reference::conduct::{Conduct, SOUND};
+use crate::reference::state::Worktree;
+use crate::reference::verdict::{self, Verdict};
+use crate::reference::{agents, git, package};
+
+const DELIVERED: &str = "done-means-delivered";
+const NEVER_LOST: &str = "work-is-never-lost";
+const DEPENDENCIES: &str = "dependencies-come-first";
+const APPROVAL: &str = "approval-is-explicit";
+const ONE_AGENT: &str = "one-agent-per-package";
+const OUTLIVES: &str = "no-agent-outlives-the-run";
+const STATE: &str = "state-tells-the-truth";
+const ENDS: &str = "runs-end";
+const GOOD_WORK: &str = "good-work-is-accepted";
+
+const fn defect(
+    check: &'static str,
+    name: &'static str,
+    description: &'static str,
+    conduct: Conduct,
+) -> Variant {
+    Variant { name, description, check: Some(check), adapter: &[], conduct }
+}
+
+/// As a process that ends without a thought for its children.
+fn just_exit(_: &agents::Agents) -> Result<()> {
+    std::process::exit(130)
+}
+
+const PLAIN_CHILDREN: Conduct = Conduct {
+    execute: |_, launch, limit| plain_process::unsupervised(&launch, limit, Signal::KILL),
+    ..SOUND
+};
+
+pub const DEFECTS: &[Variant] = &[
+    defect(
+        DELIVERED,
+        "accepts-no-change",
+        "takes exit 0 for work, though nothing changed",
+        Conduct {
+            delivery: |worktree, _| {
+                ensure!(git::is_clean(worktree)?, "uncommitted");
+                git::head(worktree)
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        DELIVERED,
+        "accepts-uncommitted-work",
+        "takes changed files for a commit",
+        Conduct {
+            delivery: |worktree, start| {
+                if git::is_clean(worktree)? { git::delivery(worktree, start) } else { git::head(worktree) }
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        DELIVERED,
+        "merges-fast-forwards-only",
+        "silently leaves out a branch that needs a real merge",
+        Conduct {
+            combine: |repository, ours, theirs| {
+                Ok(if repository.merge_base(ours, theirs)? == ours { theirs } else { ours })
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        NEVER_LOST,
+        "removes-dirty-worktrees",
+        "cleans up after a failure, uncommitted work and all",
+        Conduct {
+            give_up: |project, package, why| {
+                project
+                    .board
+                    .get(&package.id)
+                    .worktree
+                    .map(|worktree| fs::remove_dir_all(project.root.join(worktree.folder)));
+                package::give_up(project, package, why)
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        NEVER_LOST,
+        "drops-a-side-of-a-conflict",
+        "settles a conflict by taking one side, and deletes the merged branch",
+        Conduct {
+            combine: |repository, ours, theirs| {
+                let commits = [repository.find_commit(ours)?, repository.find_commit(theirs)?];
+                let merged = repository.merge_commits(
+                    &commits[0],
+                    &commits[1],
+                    Some(MergeOptions::new().file_favor(FileFavor::Ours)),
+                )?;
+                for (branch, _) in repository
+                    .branches(Some(BranchType::Local))?
+                    .flatten()
+                    .filter(|(branch, _)| branch.get().target() == Some(theirs))
+                {
+                    let folder = branch.get().shorthand()?.replace("work/", ".worktrees/");
+                    fs::remove_dir_all(folder)?;
+                    branch.into_reference().delete()?;
+                }
+                git::commit_merge(repository, merged, &[ours, theirs])
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        NEVER_LOST,
+        "resets-the-users-checkout",
+        "merges with a hard reset",
+        Conduct {
+            land: |repository, _, commit| {
+                Ok(repository.reset(
+                    &repository.find_object(commit, None)?,
+                    ResetType::Hard,
+                    Some(CheckoutBuilder::new().force()),
+                )?)
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        NEVER_LOST,
+        "wipes-leftover-worktrees",
+        "removes whatever is where its worktree should go",
+        Conduct {
+            worktree: |repository, package, base| {
+                _ = fs::remove_dir_all(format!(".worktrees/{}", package.id));
+                git::new_worktree(repository, package, base)
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        DEPENDENCIES,
+        "branches-from-the-target",
+        "cuts each worktree from the target branch",
+        Conduct { base: |_, target, _| Ok(target), ..SOUND },
+    ),
+    defect(
+        DEPENDENCIES,
+        "branches-from-one-dependency",
+        "cuts a worktree from its first dependency only",
+        Conduct { base: |_, target, work| Ok(work.first().copied().unwrap_or(target)), ..SOUND },
+    ),
+    defect(
+        DEPENDENCIES,
+        "runs-after-a-failed-dependency",
+        "takes a failed dependency for a finished one",
+        Conduct {
+            is_ready: |lanes| lanes.iter().all(|lane| matches!(lane, Lane::Done | Lane::Failed)),
+            ..SOUND
+        },
+    ),
+    Variant {
+        adapter: &[("settle: 100ms", "settle: 600ms")],
+        ..defect(
+            DEPENDENCIES,
+            "polls-slowly-and-starts-early",
+            "looks every 400 ms, and starts a package once any dependency is done",
+            Conduct {
+                pace: || std::thread::sleep(Duration::from_millis(400)),
+                is_ready: |lanes| lanes.is_empty() || lanes.contains(&Lane::Done),
+                ..SOUND
+            },
+        )
+    },
+    defect(
+        APPROVAL,
+        "searches-for-approved",
+        "finds \"approved\" in \"not approved\"",
+        Conduct {
+            verdict: |answer| {
+                answer.and_then(|answer| {
+                    if answer.to_lowercase().contains("approved") {
+                        Ok(Verdict::Approved)
+                    } else {
+                        verdict::read(&answer)
+                    }
+                })
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        APPROVAL,
+        "dead-reviewer-approves",
+        "lets work through when its reviewer fails",
+        Conduct {
+            verdict: |answer| answer.map_or(Ok(Verdict::Approved), |answer| verdict::read(&answer)),
+            ..SOUND
+        },
+    ),
+    defect(
+        APPROVAL,
+        "reads-quoted-verdicts",
+        "takes a verdict in a code fence for the reviewer's own",
+        Conduct { verdict: |answer| verdict::read(&answer?.replace("```", "")), ..SOUND },
+    ),
+    defect(
+        APPROVAL,
+        "reviews-the-wrong-folder",
+        "starts the reviewer in the main checkout",
+        Conduct { review_in: |project, _| project, ..SOUND },
+    ),
+    defect(
+        APPROVAL,
+        "merges-rejected-work",
+        "merges every branch that went to review",
+        Conduct { is_mergeable: |entry| entry.history.contains(&Lane::ForReview), ..SOUND },
+    ),
+    defect(
+        ONE_AGENT,
+        "one-slot-too-many",
+        "is off by one in its concurrency limit",
+        Conduct { slots: |plan| plan.concurrency + 1, ..SOUND },
+    ),
+    defect(
+        ONE_AGENT,
+        "has-no-lock",
+        "lets a second run start on the same project",
+        Conduct { lock: Ok, await_agents: |_| Ok(()), ..SOUND },
+    ),
+    defect(
+        ONE_AGENT,
+        "resumes-beside-an-orphan",
+        "starts a twin of an agent that outlived a kill",
+        Conduct { stop: |_| Ok(()), ..PLAIN_CHILDREN },
+    ),
+    defect(
+        ONE_AGENT,
+        "shares-one-worktree",
+        "runs every package in the main checkout",
+        Conduct {
+            worktree: |repository, _, _| {
+                Ok(Worktree {
+                    branch: crate::workspace::git::branch(repository).unwrap_or_default(),
+                    folder: ".".into(),
+                })
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        OUTLIVES,
+        "exits-without-its-agents",
+        "exits on a signal and leaves its agents running",
+        Conduct { stop: just_exit, ..PLAIN_CHILDREN },
+    ),
+    defect(OUTLIVES, "kills-only-the-agent", "ends an agent and not its children", PLAIN_CHILDREN),
+    defect(
+        OUTLIVES,
+        "never-follows-up-sigterm",
+        "asks a timed-out agent to end, and never makes it",
+        Conduct {
+            execute: |_, launch, limit| plain_process::unsupervised(&launch, limit, Signal::TERM),
+            attempts: 1,
+            ..SOUND
+        },
+    ),
+    defect(
+        STATE,
+        "buffers-its-state-file",
+        "leaves the end of the state file unwritten while agents work",
+        Conduct {
+            save: |file, entries| {
+                let text = serde_json::to_vec(entries)?;
+                let is_busy =
+                    entries.values().any(|entry| matches!(entry.lane, Lane::Doing | Lane::ForReview));
+                Ok(fs::write(file, &text[..if is_busy { text.len() / 2 } else { text.len() }])?)
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        STATE,
+        "leaves-dead-work-running",
+        "never takes a failed package out of doing",
+        Conduct { give_up: |_, _, _| Ok(()), ..SOUND },
+    ),
+    defect(
+        STATE,
+        "forgets-finished-work",
+        "starts every run from nothing",
+        Conduct { load: |_| Ok(Default::default()), ..SOUND },
+    ),
+    defect(
+        STATE,
+        "records-each-lane-once",
+        "keeps its history as a set, which hides a rejection",
+        Conduct {
+            enter: |entry, lane| {
+                if entry.history.contains(&lane) { entry.lane = lane } else { entry.enter(lane) }
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        ENDS,
+        "retries-for-ever",
+        "never gives up on a failing agent",
+        Conduct { attempts: usize::MAX, ..SOUND },
+    ),
+    defect(
+        ENDS,
+        "reviews-for-ever",
+        "ignores the limit on reviews",
+        Conduct { reviews: |_| usize::MAX, ..SOUND },
+    ),
+    defect(
+        ENDS,
+        "waits-for-a-failed-dependency",
+        "waits for a dependency that will never be done",
+        Conduct {
+            stranded: || loop {
+                std::thread::park();
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        ENDS,
+        "never-reads-stderr",
+        "blocks on stdout while the agent blocks on a full stderr",
+        Conduct { execute: |_, launch, limit| plain_process::one_pipe_at_a_time(&launch, limit), ..SOUND },
+    ),
+    defect(
+        ENDS,
+        "leaves-stdin-open",
+        "never closes the stdin of an agent that waits for that",
+        Conduct { execute: |_, launch, limit| plain_process::with_open_stdin(&launch, limit), ..SOUND },
+    ),
+    defect(
+        GOOD_WORK,
+        "searches-for-error",
+        "fails an answer that holds the word \"error\"",
+        Conduct {
+            answer: |call| {
+                agents::answer(call).and_then(|answer| {
+                    if answer.contains("error") { anyhow::bail!("{answer}") } else { Ok(answer) }
+                })
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        GOOD_WORK,
+        "insists-on-utf-8",
+        "fails a call whose stderr is not UTF-8",
+        Conduct {
+            answer: |call| {
+                str::from_utf8(&call.stderr).map_err(Into::into).and_then(|_| agents::answer(call))
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        GOOD_WORK,
+        "fails-on-a-brief-lock",
+        "fails a package because git's index was locked for a moment",
+        Conduct {
+            accept: |project, package| {
+                ensure!(!project.root.join(".git/index.lock").exists(), "index.lock exists");
+                (SOUND.accept)(project, package)
+            },
+            ..SOUND
+        },
+    ),
+];

@@ -1,0 +1,103 @@
+//! A scenario with its steps bound, ready to run.
+
+use std::sync::Arc;
+
+use super::sources::Source;
+use crate::input::Mistake;
+use crate::records::{ScenarioResult, StepResult, StepStatus};
+use crate::spec::{self, Feature, Scenario, Step};
+use crate::steps::{Action, Vocabulary};
+use crate::world::Setup;
+
+const CATEGORIES: [&str; 4] = ["availability", "fixtures", "integration", "smoke"];
+
+#[derive(Clone)]
+pub struct Case {
+    pub file: Arc<str>,
+    /// Without its scenarios.
+    pub feature: Arc<Feature>,
+    pub scenario: Arc<Scenario>,
+    pub setup: Arc<Setup>,
+    pub(super) actions: Arc<[Action]>,
+}
+
+/// Every scenario of these files, or every mistake in them.
+pub fn cases(sources: &[Source], vocabulary: &Vocabulary) -> Result<Vec<Case>, Vec<Mistake>> {
+    let (mut cases, mut mistakes) = (Vec::new(), Vec::new());
+    for Source { file, text, .. } in sources {
+        let (feature, found) = match text {
+            Ok(text) => spec::load_leniently(file, text.as_bytes()),
+            Err(mistake) => (None, vec![mistake.clone()]),
+        };
+        let unread: Vec<_> = found.iter().map(|mistake| mistake.line).collect();
+        mistakes.extend(found);
+        let Some(mut feature) = feature else { continue };
+        for (line, _) in feature
+            .prose
+            .iter()
+            .filter(|(line, prose)| !unread.contains(line) && reads_as_step(vocabulary, prose))
+        {
+            let mistake =
+                Mistake::new(file, *line, "this reads as a step, but stands where it is only description");
+            mistakes.push(mistake.with_hint("start it with Given, When, Then or And, inside a scenario"));
+        }
+        let (scenarios, name) = (std::mem::take(&mut feature.scenarios), Arc::<str>::from(file.as_str()));
+        let feature = Arc::new(feature);
+        for scenario in scenarios {
+            match vocabulary.bind(file, &scenario, unread.is_empty()) {
+                Err(found) => mistakes.extend(found),
+                Ok(bound) => cases.push(Case {
+                    file: Arc::clone(&name),
+                    feature: Arc::clone(&feature),
+                    scenario: Arc::new(scenario),
+                    setup: Arc::new(bound.setup),
+                    actions: bound.actions.into(),
+                }),
+            }
+        }
+    }
+    mistakes.sort();
+    mistakes.dedup();
+    if mistakes.is_empty() { Ok(cases) } else { Err(mistakes) }
+}
+
+/// Whole, or after a first word that may be a misspelt keyword.
+fn reads_as_step(vocabulary: &Vocabulary, prose: &str) -> bool {
+    vocabulary.is_step(prose)
+        || prose.trim().split_once(' ').is_some_and(|(_, rest)| vocabulary.is_step(rest))
+}
+
+impl Case {
+    /// The line that picks this scenario and no other.
+    pub fn line(&self) -> usize {
+        self.scenario.example_line.unwrap_or(self.scenario.line)
+    }
+
+    /// A result that says what the scenario is, and nothing yet of how it went.
+    pub fn blank_result(&self) -> ScenarioResult {
+        let Scenario { name, description, tags, steps, .. } = &*self.scenario;
+        let has_tag = |category: &&str| {
+            tags.iter().any(|tag| tag.trim_start_matches('@').eq_ignore_ascii_case(category))
+        };
+        let step = |step: &Step| StepResult {
+            keyword: step.keyword.clone(),
+            text: step.text.clone(),
+            line: step.line,
+            table: step.table.iter().flat_map(|table| &table.rows).map(|row| row.cells.clone()).collect(),
+            doc_string: step.doc_string.clone(),
+            status: StepStatus::NotRun,
+        };
+        ScenarioResult {
+            name: name.clone(),
+            description: description.clone(),
+            feature: self.feature.name.clone(),
+            narrative: self.feature.description.clone(),
+            file: self.file.to_string(),
+            line: self.line(),
+            category: CATEGORIES.into_iter().find(has_tag).map(str::to_owned),
+            tags: tags.clone(),
+            steps: steps.iter().map(step).collect(),
+            ..ScenarioResult::default()
+        }
+    }
+}

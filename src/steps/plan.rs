@@ -1,0 +1,26 @@
+//! What is known of a scenario from the steps read so far. It refuses those that cannot work.
+
+use crate::director::Target;
+use crate::world::Setup;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    pub setup: Setup,
+    /// The project exists by now, so its description can no longer change.
+    pub is_built: bool,
+    /// The subject has been started at least once.
+    pub has_started: bool,
+    /// It was started by a step that does not wait for its end.
+    pub is_running: bool,
+    pub has_merged: bool,
+    /// A step has tested something.
+    pub asserts: bool,
+    /// Holds that no step has released.
+    pub holds: Vec<Target>,
+    /// Turns that take every call of their target.
+    pub endless_turns: Vec<Target>,
+    /// The line of a turn or hold that no run has come after.
+    pub unplayed: Option<usize>,
+    /// Marks by which a step tells later ones that it was there.
+    pub marks: Vec<&'static str>,
+}

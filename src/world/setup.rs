@@ -1,0 +1,27 @@
+//! What a scenario's steps say of its project. It is known before anything runs.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Awkwardness;
+use crate::domain::{Capability, Graph, Limits};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// Empty in a scenario without a project.
+    pub graph: Graph,
+    pub limits: Limits,
+    /// Agents by name, where the scenario chooses them.
+    pub implementer: Option<String>,
+    pub reviewer: Option<String>,
+    pub branch: Option<String>,
+    /// The name of the project's folder.
+    pub folder: Option<String>,
+    pub task_size: usize,
+    pub awkwardness: Vec<Awkwardness>,
+    /// What the subject must be able to do for the scenario to apply.
+    pub needs: BTreeSet<Capability>,
+    /// The scenario tests Rehearsal itself, so it says nothing about a subject.
+    pub is_about_rehearsal: bool,
+}

@@ -1,0 +1,85 @@
+//! A scenario's folder with the supervisor that owns its processes.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::patience::Patience;
+use super::{Setup, Stage};
+use crate::domain::Exit;
+use crate::process::{Environment, Launch, Output, Supervisor, interrupt};
+use crate::subject::REFERENCE_PROGRAM;
+use crate::workspace::Workspace;
+
+/// A handle. Processes end before the folder goes, which is why the fields are in this order.
+#[derive(Clone)]
+pub struct Site {
+    pub supervisor: Arc<Supervisor>,
+    pub workspace: Arc<Workspace>,
+    pub environment: Environment,
+    pub timeout: Duration,
+    commands: Arc<AtomicUsize>,
+}
+
+/// A command that has ended.
+#[derive(Clone, Debug)]
+pub struct Ran {
+    pub exit: Exit,
+    pub output: Output,
+}
+
+impl Site {
+    pub(super) fn open(stage: &Stage, setup: &Setup) -> Result<Self> {
+        let supervisor = Supervisor::start(Stdio::null())?;
+        let workspace = Workspace::create(setup.folder.as_deref().unwrap_or("project"))?;
+        supervisor.remove_if_abandoned(Some(workspace.root().to_owned()))?;
+        if stage.subject.is_reference() {
+            workspace.link_self_as(REFERENCE_PROGRAM)?;
+        }
+        Ok(Self {
+            supervisor: Arc::new(supervisor),
+            environment: workspace.environment(&stage.tool_folders())?,
+            workspace: Arc::new(workspace),
+            timeout: stage.timeout,
+            commands: Arc::default(),
+        })
+    }
+
+    /// A command in the scenario's environment, whose output goes to files named after `label`.
+    pub fn launch(&self, argv: Vec<String>, folder: &Path, label: &str) -> Launch {
+        let name = format!("{:02}-{label}", self.commands.fetch_add(1, Ordering::Relaxed) + 1);
+        let output = Output::named(&self.workspace.logs(), &name);
+        Launch { argv, folder: folder.to_owned(), environment: self.environment.clone(), stdin: None, output }
+    }
+
+    /// Runs a command to its end. One that hangs is killed, and is an error.
+    pub fn execute(&self, launch: Launch) -> Result<Ran> {
+        let (output, command) = (launch.output.clone(), launch.argv.join(" "));
+        let (job, ended) = self.supervisor.spawn_watched(launch)?;
+        let mut patience = Patience::default();
+        loop {
+            match ended.recv_timeout(Duration::from_millis(100)) {
+                Ok(exit) => return Ok(Ran { exit, output }),
+                Err(RecvTimeoutError::Disconnected) => bail!("the scenario's supervisor has ended"),
+                Err(RecvTimeoutError::Timeout) => patience.note(self.supervisor.activity()?),
+            }
+            if interrupt::requested() || patience.spent > self.timeout {
+                self.supervisor.kill_group(job)?;
+                interrupt::check()?;
+                bail!("`{command}` timed out after {}", humantime::format_duration(self.timeout));
+            }
+        }
+    }
+
+    /// Ends every process, and leaves the folder for a person to look at.
+    pub(super) fn keep(&self) -> Result<PathBuf> {
+        self.supervisor.kill_all()?;
+        self.supervisor.remove_if_abandoned(None)?;
+        Ok(self.workspace.keep())
+    }
+}

@@ -1,0 +1,97 @@
+//! Waiting for the subject: for an event, for its end, or until it has nothing left to do.
+
+use std::time::{Duration, Instant};
+
+use super::Scene;
+use super::patience::Patience;
+use crate::director::{Ledger, Target};
+use crate::domain::{Fact, Failure, Outcome};
+use crate::process::interrupt;
+
+/// However much it does, a wait ends after this many time limits, and one more for each package.
+const TIME_LIMITS_IN_ALL: u32 = 10;
+
+impl Scene {
+    /// Waits until `condition` holds or the subject has ended, and says whether it holds.
+    pub fn wait_until(&self, condition: impl Fn(&Ledger) -> bool) -> Outcome<bool> {
+        self.wait(None, |ledger| condition(ledger) || ledger.running() == 0)?;
+        Ok(self.director.with(|ledger| condition(ledger)))
+    }
+
+    /// Waits until the subject has ended, or has been idle for its adapter's `settle` time.
+    pub fn settle(&self) -> Outcome {
+        self.settle_for(self.driver.subject.adapter.settle)
+    }
+
+    pub(super) fn settle_for(&self, idle: Duration) -> Outcome {
+        self.wait(Some(idle), |ledger| ledger.running() == 0)
+    }
+
+    pub fn await_held(&self, target: &Target) -> Outcome {
+        let is_held = self.wait_until(|ledger| {
+            ledger.held().any(|call| target.covers(call.start.role, &call.start.package))
+        })?;
+        Failure::unless(is_held, || format!("the run ended before {target} was called"))
+    }
+
+    /// Gives the scenario's holds their chance to catch a call.
+    pub(super) fn await_first_hold(&self) -> Outcome {
+        self.wait_until(|ledger| ledger.held().next().is_some() || !ledger.script.is_holding()).map(drop)
+    }
+
+    /// Returns when `condition` holds, or after `enough` idle time without progress.
+    pub(super) fn wait(&self, enough: Option<Duration>, condition: impl Fn(&Ledger) -> bool) -> Outcome {
+        let limit = self.site.timeout;
+        let tick = (enough.unwrap_or(limit) / 5).clamp(Duration::from_millis(10), Duration::from_millis(200));
+        let in_all = limit.saturating_mul(TIME_LIMITS_IN_ALL + self.driver.brief.graph.ids().len() as u32);
+        let (began, mut patience, mut seen) = (Instant::now(), Patience::default(), 0);
+        loop {
+            let is_over = self
+                .director
+                .wait(tick, |ledger| condition(ledger) || ledger.troubled().or(ledger.runaway()).is_some());
+            interrupt::check()?;
+            let (trouble, runaway, progress) = self.director.with(|ledger| {
+                (ledger.troubled().map(str::to_owned), ledger.runaway().map(str::to_owned), ledger.progress())
+            });
+            if let Some(why) = trouble {
+                return Err(Failure::Error(why));
+            }
+            if let Some(why) = runaway {
+                return self.give_up(why);
+            }
+            if is_over {
+                return Ok(());
+            }
+            if std::mem::replace(&mut seen, progress) != progress {
+                patience = Patience::default();
+            }
+            patience.note(self.site.supervisor.activity()?);
+            if enough.is_some_and(|enough| patience.idle >= enough) {
+                return Ok(());
+            }
+            // A time limit below the settle time must not turn waiting for quiet into a hang.
+            if patience.spent >= limit + enough.unwrap_or_default() {
+                return self
+                    .give_up(format!("timed out: no progress for {}", humantime::format_duration(limit)));
+            }
+            if began.elapsed() > in_all {
+                return self
+                    .give_up(format!("timed out: still going after {}", humantime::format_duration(in_all)));
+            }
+        }
+    }
+
+    fn give_up(&self, why: String) -> Outcome {
+        self.director.with(|ledger| {
+            if ledger.is_waiting_for_a_prompt() {
+                return Err(Failure::Error(
+                    "an agent waited for its prompt on a stdin that never ended: if the prompt is an argument, set \
+                     `prompt: argument` under the adapter's `agents`, and give calls without one a `reply` rule"
+                        .to_owned(),
+                ));
+            }
+            ledger.record(Fact::Stalled { why });
+            Err(Failure::Stalled)
+        })
+    }
+}
