@@ -32,6 +32,9 @@ struct Current {
 impl Scene {
     /// Starts the subject and returns at once.
     pub fn start(&mut self, purpose: Purpose) -> Outcome {
+        if purpose == Purpose::Merge && self.driver.subject.can(Capability::AutoMerge) {
+            return Ok(());
+        }
         let commands = self.driver.commands(purpose)?.into_iter();
         let launches: Vec<_> =
             commands.map(|argv| self.site.launch(argv, self.project(), &purpose.to_string())).collect();
@@ -52,9 +55,6 @@ impl Scene {
 
     /// Starts the subject and waits for its end.
     pub fn run(&mut self, purpose: Purpose) -> Outcome {
-        if purpose == Purpose::Merge && self.driver.subject.can(Capability::AutoMerge) {
-            return Ok(());
-        }
         // Agents that outlived an earlier run stay held until this one has shown what it does about them.
         let has_orphans = self.director.with(|ledger| {
             ledger.lift_holds();
