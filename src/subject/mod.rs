@@ -101,10 +101,10 @@ impl Subject {
     }
 
     pub fn version(&self) -> Option<String> {
-        let pins =
-            self.adapter.install.as_ref().map(|packages| join(packages.pypi.iter().chain(&packages.npm)));
+        let first_pin = self.adapter.install.iter().flat_map(|packages| packages.pypi.iter().chain(&packages.npm)).next();
+        let pinned = first_pin.and_then(|pin| pin.rsplit(['=', '@']).next()).map(str::to_owned);
         let ours = self.is_reference().then(|| env!("CARGO_PKG_VERSION").to_owned());
-        self.adapter.version.clone().or(pins).or(ours)
+        self.adapter.version.clone().or(pinned).or(ours)
     }
 
     /// Its pinned copy, if the adapter has one. A missing copy is an error that says how to get it.
