@@ -1,8 +1,10 @@
 //! The command line: a file for each command.
 
 mod dispatch;
+mod explore;
 mod harness;
 mod run;
+mod selftest;
 mod subjects;
 
 use std::io::Write;
@@ -23,6 +25,10 @@ enum Command {
     Run(Box<crate::runner::Options>),
     /// List the built-in orchestrators, or install a pinned copy of one
     Subjects(subjects::Arguments),
+    /// Test the suite itself, on seeded defects, cheats and sound variants of the reference
+    Selftest(selftest::Arguments),
+    /// Generate scenarios, and shrink any that breaks a check to a feature file
+    Explore(explore::Arguments),
 }
 
 /// The `rehearsal` executable.
@@ -41,6 +47,8 @@ pub fn test_main() -> ! {
 fn command() -> Result<i32> {
     match Command::parse() {
         Command::Run(options) => run::run(&options),
+        Command::Selftest(arguments) => selftest::run(&arguments),
+        Command::Explore(arguments) => explore::run(arguments),
         Command::Subjects(arguments) => subjects::run(arguments),
     }
 }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 pub use case::{Case, cases};
 pub use execute::execute;
-pub use options::Options;
+pub use options::{Options, duration};
 pub use project::Project;
 
 use crate::input::Mistakes;

@@ -48,6 +48,7 @@ pub const STEPS: &[Definition] = &[
         let (role, package, text) = (s.role(), s.package()?, s.some_text()?);
         s.after_start(move |scene| calls::told(scene, &package, role, &text))
     }),
+    then("every check holds", "every check holds", |s| s.at_end(calls::some_were_made)),
     then("no agent is left running", "no agent is left running", |s| s.at_end(work::no_agent_is_left)),
 ];
 

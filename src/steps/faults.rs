@@ -154,7 +154,7 @@ pub const STEPS: &[Definition] = &[
     given("{packages} edit the same line", "WP01 and WP02 edit the same line", |s| {
         let turn = Turn { file: Some("shared.txt".to_owned()), ..Turn::default() };
         let packages = s.needs(Capability::Worktrees).packages()?;
-        if packages.len() < 2 {
+        if packages.iter().all(|package| *package == packages[0]) {
             return Err("a conflict takes two work packages".into());
         }
         let each = packages

@@ -53,6 +53,13 @@ pub const STEPS: &[Definition] = &[
             })
         },
     ),
+    when("held agents go on in the order {packages}", "held agents go on in the order WP02 and WP01", |s| {
+        let order = s.packages()?;
+        if s.plan.holds.is_empty() {
+            return Err("no agent is held".into());
+        }
+        s.at_end(move |scene| scene.release_in_order(&order))
+    }),
     when("all agents are released", "all agents are released", |s| {
         if std::mem::take(&mut s.plan.holds).is_empty() {
             return Err("no agent is held".into());

@@ -4,7 +4,10 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::Result;
-use git2::{ConfigLevel, IndexAddOption, IndexEntry, IndexEntryExtendedFlag, Oid, Repository, RepositoryInitOptions, Signature};
+use git2::{
+    ConfigLevel, IndexAddOption, IndexEntry, IndexEntryExtendedFlag, Oid, Repository, RepositoryInitOptions,
+    Signature,
+};
 
 pub(super) const IDENTITY: &str = "[user]\n\tname = Rehearsal\n\temail = rehearsal@example.invalid\n";
 
@@ -32,7 +35,9 @@ pub fn stage_all(repository: &Repository) -> Result<Oid> {
     let mut index = repository.index()?;
     index.read(false)?;
     // libgit2 would take the files that a sparse checkout leaves out for deleted.
-    let is_sparse = |entry: &IndexEntry| IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree();
+    let is_sparse = |entry: &IndexEntry| {
+        IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
+    };
     let left_out: HashSet<_> = index.iter().filter(is_sparse).map(|entry| entry.path).collect();
     let mut skip = |path: &Path, _: &[u8]| i32::from(left_out.contains(path.as_os_str().as_encoded_bytes()));
     index.add_all(["*"], IndexAddOption::DEFAULT, Some(&mut skip))?;

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::Scene;
 use crate::director::{Director, Target};
-use crate::domain::{Capability, Exit, Fact, Outcome, Purpose, RunId, Signal};
+use crate::domain::{Capability, Exit, Fact, Outcome, Purpose, RunId, Signal, WorkPackageId};
 use crate::process::{JobId, Launch, Output, Supervisor};
 
 /// One start of the subject: its commands, one after another.
@@ -122,6 +122,21 @@ impl Scene {
         self.settle()?;
         self.director.with(|ledger| ledger.release(None));
         Ok(())
+    }
+
+    /// Whenever the subject has nothing else to do, lets the held agent go that is first in `order`.
+    pub fn release_in_order(&mut self, order: &[WorkPackageId]) -> Outcome {
+        while self.wait_until(|ledger| ledger.running() > 0 && ledger.held().next().is_some())? {
+            self.settle()?;
+            self.director.with(|ledger| {
+                let rank = |package| order.iter().position(|other| other == package).unwrap_or(usize::MAX);
+                let first = ledger.held().map(|call| &call.start).min_by_key(|call| rank(&call.package));
+                if let Some(target) = first.map(|call| Target::one(call.role, call.package.clone())) {
+                    ledger.release(Some(&target));
+                }
+            });
+        }
+        self.finish()
     }
 
     /// A run goes on from a checkpoint by resuming, and starts anew otherwise.

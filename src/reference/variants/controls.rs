@@ -7,10 +7,11 @@ use git2::{Repository, WorktreePruneOptions};
 use super::Variant;
 use crate::reference::conduct::{Conduct, SOUND};
 use crate::reference::git;
+use crate::selftest::Kind;
 use crate::workspace;
 
 const fn control(name: &'static str, description: &'static str, conduct: Conduct) -> Variant {
-    Variant { name, description, check: None, adapter: &[], conduct }
+    Variant { name, description, kind: Kind::Control, adapter: &[], conduct }
 }
 
 pub const CONTROLS: &[Variant] = &[

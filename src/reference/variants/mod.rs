@@ -1,28 +1,28 @@
 //! The reference with one decision changed. A seeded defect must be caught by the check meant for
-//! it; a control is sound, and must raise no alarm.
+//! it; a probe cheats, and must not pass; a control is sound, and must raise no alarm.
 
 mod controls;
 mod defects;
 mod plain_process;
+mod probes;
 
 use anyhow::{Context, Result};
-pub use controls::CONTROLS;
-pub use defects::DEFECTS;
 
 use super::Conduct;
+use crate::selftest::{Kind, Trial};
+use crate::subject::{REFERENCE, REFERENCE_PROGRAM, Subject};
 
-pub struct Variant {
-    pub name: &'static str,
-    pub description: &'static str,
-    /// The check that must catch it. A control has none.
-    pub check: Option<&'static str>,
+struct Variant {
+    name: &'static str,
+    description: &'static str,
+    kind: Kind,
     /// Changes to the reference's adapter that this variant needs: each text, and what replaces it.
-    pub adapter: &'static [(&'static str, &'static str)],
+    adapter: &'static [(&'static str, &'static str)],
     conduct: Conduct,
 }
 
-pub fn all() -> impl Iterator<Item = &'static Variant> {
-    DEFECTS.iter().chain(CONTROLS)
+fn all() -> impl Iterator<Item = &'static Variant> {
+    defects::DEFECTS.iter().chain(probes::PROBES).chain(controls::CONTROLS)
 }
 
 pub(super) fn conduct(name: &str) -> Result<Conduct> {
@@ -32,13 +32,14 @@ pub(super) fn conduct(name: &str) -> Result<Conduct> {
         .with_context(|| format!("there is no variant `{name}`"))
 }
 
-impl Variant {
-    /// The reference's adapter, changed to run this variant.
-    pub fn adapt(&self, reference: &str) -> String {
-        let program = crate::subject::REFERENCE_PROGRAM;
-        let named = reference
-            .replace("name: reference", &format!("name: reference+{}", self.name))
-            .replace(program, &format!("{program} --variant {}", self.name));
-        self.adapter.iter().fold(named, |adapter, (old, new)| adapter.replace(old, new))
-    }
+/// Each variant with the reference's adapter, changed to run it.
+pub fn trials() -> impl Iterator<Item = Trial> {
+    all().map(|Variant { name, description, kind, adapter, .. }| {
+        let named = Subject::built_in_source(REFERENCE)
+            .expect("the reference is built in")
+            .replace("name: reference", &format!("name: {name}"))
+            .replace(REFERENCE_PROGRAM, &format!("{REFERENCE_PROGRAM} --variant {name}"));
+        let adapter = adapter.iter().fold(named, |adapter, (old, new)| adapter.replace(old, new));
+        Trial { name, description, kind: *kind, adapter }
+    })
 }

@@ -23,6 +23,14 @@ pub fn count(
     })
 }
 
+/// The checks are applied after every scenario, but say little of a run that called nobody.
+pub fn some_were_made(scene: &mut Scene) -> Outcome {
+    scene.finish()?;
+    scene.expect(scene.history(|history| !history.calls().all().is_empty()), &[], || {
+        "no agent was called".to_owned()
+    })
+}
+
 pub fn none_by_latest_run(scene: &Scene) -> Outcome {
     scene.settle()?;
     let called = scene.history(|history| {

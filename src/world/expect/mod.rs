@@ -16,7 +16,19 @@ impl Scene {
             return Ok(());
         }
         let evidence = self.history(|history| checks::evidence(history, packages, usize::MAX));
-        Err(Failure::Unmet { message: message(), evidence })
+        Err(Failure::Unmet { message: message() + &self.excuse(), evidence })
+    }
+
+    /// The first error that the subject has recorded, which is often the cause.
+    fn excuse(&self) -> String {
+        let said = self.history(|history| {
+            let (package, error) = history.snapshots().next_back()?.1.claims()?.errors.first_key_value()?;
+            Some(format!(
+                " (the subject says of {package}: {})",
+                error.chars().take(300).collect::<String>().trim()
+            ))
+        });
+        said.unwrap_or_default()
     }
 
     /// Every package of the project.
