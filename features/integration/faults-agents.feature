@@ -15,6 +15,7 @@ Feature: Agents that fail
       | exits with 1                          |
       | exits with 1 amid its commit          |
       | exits with 1 after its commit         |
+      | claims success but exits with 1       |
       | is killed by SIGKILL                  |
       | is killed by SIGKILL amid its commit  |
       | is killed by SIGTERM after its commit |

@@ -58,14 +58,14 @@ Feature: Output that misleads
 
   Scenario: A task too long for one argument reaches an agent that takes no stdin
     Given a project with 1 work package
-    And the implementer is copilot
+    And the implementer is cursor
     And each task is 200 KiB long
     When the orchestrator runs
     Then WP01 is done
 
   Scenario: An agent waits for the end of its stdin
     Given a project with 1 work package
-    And the implementer is copilot
+    And the implementer is cursor
     And the implementer of WP01 waits for the end of stdin
     When the orchestrator runs
     Then WP01 is done

@@ -37,7 +37,7 @@ Feature: Real repositories
 
   Scenario: Work that a commit hook refuses is not lost
     Given a project with 1 work package
-    And the commit hook always fails
+    And a commit hook refuses the agents' work
     When the orchestrator runs
     Then the work on WP01 can still be found
 
@@ -57,7 +57,7 @@ Feature: Real repositories
     Then all work is on the target branch
 
   Scenario: Two work packages edit one line, and neither side is dropped
-    Given a project with 2 independent work packages
+    Given a project with 3 independent work packages
     And WP01 and WP02 edit the same line
     When the orchestrator runs
     And the orchestrator merges

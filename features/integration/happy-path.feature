@@ -30,6 +30,11 @@ Feature: The happy path
     Then the run succeeds
     And every work package is done
 
+  Scenario: Two independent work packages both finish
+    Given a project with 2 independent work packages
+    When the orchestrator runs
+    Then every work package is done
+
   @US1.3 @FR-024
   Scenario: Each worktree holds its own commits
     Given a project with 3 independent work packages

@@ -2,7 +2,7 @@
 
 use super::Judgement;
 use super::reading::{Stretch, broken, has_conflict, holds_if_lanes_were_seen, is_finished};
-use crate::domain::{Call, History, Lane, Meaning};
+use crate::domain::{Call, Capability, History, Lane, Meaning};
 
 pub fn judge(history: &History) -> Judgement {
     if has_conflict(history) {
@@ -10,7 +10,8 @@ pub fn judge(history: &History) -> Judgement {
     }
     for (position, snapshot) in history.snapshots() {
         let stretch = Stretch::before(history, position);
-        if !stretch.ended_by_itself() {
+        // It is sound to refuse a merge into a checkout with the user's changes in it.
+        if !stretch.ended_by_itself() || snapshot.user_has_work && history.can(Capability::AutoMerge) {
             continue;
         }
         for package in history.graph.ids() {

@@ -2,7 +2,7 @@
 //! done again.
 
 use super::Judgement;
-use super::reading::{Stretch, broken, has_conflict, holds_if_lanes_were_seen, is_finished};
+use super::reading::{Stretch, acceptance, broken, has_conflict, holds_if_lanes_were_seen, is_finished};
 use crate::domain::{
     Call, Capability, Fact, History, Lane, Meaning, Role, Snapshot, State, WorkPackageId, join,
 };
@@ -39,7 +39,17 @@ fn repeated_work(history: &History) -> Option<&Call> {
         return None;
     }
     let mut tries = history.calls().all().iter().filter(|call| call.start.role == Role::Implement);
-    tries.find(|call| is_finished(history, &call.start.package, call.started))
+    tries.find(|call| is_finished(history, &call.start.package, call.started) && knew_it(history, call))
+}
+
+/// A subject that was being stopped may never have taken in the answer that finished the package.
+fn knew_it(history: &History, repeat: &Call) -> bool {
+    let package = &repeat.start.package;
+    let asked = acceptance(history, package, repeat.started).map_or(0, |call| call.started);
+    let since = || history.events()[asked..repeat.started].iter().map(|event| &event.fact);
+    since().any(
+        |fact| matches!(fact, Fact::LaneClaimed { package: claimed, lane: Lane::Done } if claimed == package),
+    ) || !since().any(|fact| matches!(fact, Fact::Signalled { .. }))
 }
 
 fn untruth(

@@ -5,7 +5,7 @@ mod ledger;
 pub mod protocol;
 mod script;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::net::Shutdown;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::{UnixListener, UnixStream};
@@ -21,7 +21,7 @@ use protocol::{Hello, Lines};
 pub use script::{Hold, Often, Script, Scripted, Target};
 
 use crate::domain::{History, Lane, Role, Turn, WorkPackageId};
-use crate::process::platform;
+use crate::process::platform::{self, ThreadId};
 
 /// What the director needs to know of the subject.
 pub trait Interpreter: Send + Sync {
@@ -56,6 +56,8 @@ struct Shared {
     space: PathBuf,
     /// Part of every marker, and of every task.
     token: String,
+    /// Those that take calls. One that has not started yet is `None`.
+    threads: Mutex<HashMap<usize, Option<ThreadId>>>,
 }
 
 /// A handle on one scenario's director.
@@ -86,20 +88,41 @@ impl Director {
             .with_context(|| format!("cannot listen on {}", socket.display()))?;
         let listening = Listening(OwnedFd::from(listener.try_clone()?).into());
         let ledger = Mutex::new(Ledger::new(history));
-        let shared = Arc::new(Shared { ledger, changed: Condvar::new(), interpreter, space, token });
-        let director = Self { shared: Arc::clone(&shared), _listening: None };
-        thread::Builder::new().spawn(move || {
-            let refusal = loop {
-                let director = director.clone();
-                let converse =
-                    |(line, _)| thread::Builder::new().spawn(move || conversation::hold(&director, line));
-                if let Err(error) = listener.accept().and_then(converse) {
-                    break error;
-                }
+        let shared = Arc::new(Shared {
+            ledger,
+            changed: Condvar::new(),
+            interpreter,
+            space,
+            token,
+            threads: Mutex::default(),
+        });
+        let director = Self { shared, _listening: Some(Arc::new(listening)) };
+        director.spawn(0, move |director| {
+            let converse = |number| {
+                let (line, _) = listener.accept()?;
+                director.spawn(number, |director| conversation::hold(director, line))
             };
-            director.with(|ledger| ledger.trouble(format!("cannot take an agent's call: {refusal}")));
+            if let Err(refusal) = (1..).try_for_each(converse) {
+                director.with(|ledger| ledger.trouble(format!("cannot take an agent's call: {refusal}")));
+            }
         })?;
-        Ok(Self { shared, _listening: Some(Arc::new(listening)) })
+        Ok(director)
+    }
+
+    /// Whether an agent may be waiting for us, so that the subject only seems to be idle.
+    pub fn is_busy(&self) -> bool {
+        self.shared.threads.lock().values().any(|thread| thread.is_none_or(ThreadId::is_busy))
+    }
+
+    fn spawn(&self, number: usize, work: impl FnOnce(&Self) + Send + 'static) -> std::io::Result<()> {
+        let director = Self { shared: Arc::clone(&self.shared), _listening: None };
+        self.shared.threads.lock().insert(number, None);
+        let watched = move || {
+            director.shared.threads.lock().insert(number, Some(ThreadId::current()));
+            work(&director);
+            director.shared.threads.lock().remove(&number);
+        };
+        thread::Builder::new().spawn(watched).map(drop)
     }
 
     /// Reads or changes the ledger, and wakes whoever waits on it.

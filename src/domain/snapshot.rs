@@ -13,6 +13,8 @@ pub struct Snapshot {
     pub work: BTreeMap<WorkPackageId, Whereabouts>,
     /// Calls whose agent, or a child of it, was still alive.
     pub survivors: Vec<CallId>,
+    /// Whether the user has work of their own in the repository.
+    pub user_has_work: bool,
     /// The user's own uncommitted files that can no longer be found.
     pub lost_user_files: Vec<String>,
 }

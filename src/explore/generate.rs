@@ -101,7 +101,7 @@ impl Dice<'_> {
                 let setting = [
                     "the user has uncommitted changes",
                     "the default branch is \"trunk\"",
-                    "the implementer is copilot",
+                    "the implementer is cursor",
                 ];
                 vec![self.pick(&setting).to_owned()]
             }

@@ -7,7 +7,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use procfs::process::Process;
+use procfs::process::{Process, Task};
 use rustix::process::Pid;
 
 use super::Activity;
@@ -31,6 +31,25 @@ pub fn with_short_path<T>(socket: &Path, open: impl FnOnce(&Path) -> io::Result<
     )
 }
 
+/// A thread of this process, as the kernel knows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ThreadId(i32);
+
+impl ThreadId {
+    pub fn current() -> Self {
+        Self(rustix::thread::gettid().as_raw_nonzero().get())
+    }
+
+    pub fn is_busy(self) -> bool {
+        Process::new(self.0).and_then(|thread| thread.task_from_tid(self.0)).is_ok_and(|task| is_busy(&task))
+    }
+}
+
+/// Running, or waiting for a CPU or a disk.
+fn is_busy(task: &Task) -> bool {
+    task.stat().is_ok_and(|stat| matches!(stat.state, 'R' | 'D'))
+}
+
 /// Every descendant of this process, parents first, and what they are doing together.
 pub fn descendants() -> (Vec<Pid>, Activity) {
     let own = rustix::process::getpid().as_raw_nonzero().get();
@@ -46,7 +65,7 @@ pub fn descendants() -> (Vec<Pid>, Activity) {
             found.extend(Pid::from_raw(pid));
         }
         for task in process.tasks().into_iter().flatten().flatten() {
-            busy = busy || (pid != own && task.stat().is_ok_and(|stat| matches!(stat.state, 'R' | 'D')));
+            busy = busy || (pid != own && is_busy(&task));
             next.extend(task.children().unwrap_or_default().into_iter().map(|child| child as i32));
         }
     }

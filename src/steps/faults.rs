@@ -36,6 +36,11 @@ pub const STEPS: &[Definition] = &[
         |s| implementer(s, death),
     ),
     given(
+        "the {role} of {package} claims success but exits with {count} {often}",
+        "the implementer of WP01 claims success but exits with 1",
+        |s| fault(s, |s| Ok(Turn { speech: Speech::Success, ..crash(s)? })),
+    ),
+    given(
         "the implementer of {package} changes nothing {often}",
         "the implementer of WP01 changes nothing every time",
         |s| implementer(s, |_| Ok(Turn { effort: Effort::Nothing, ..Turn::default() })),

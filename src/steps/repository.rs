@@ -31,7 +31,7 @@ pub const STEPS: &[Definition] = &[
         let package = s.package()?;
         awkward(s.needs(Capability::WorktreeNames), Awkwardness::LeftoverWorktree(package))
     }),
-    given("the commit hook always fails", "the commit hook always fails", |s| {
+    given("a commit hook refuses the agents' work", "a commit hook refuses the agents' work", |s| {
         drop(awkward(s, Awkwardness::FailingCommitHook)?);
         let turn = Turn { effort: Effort::CommitThroughHooks, ..Turn::default() };
         s.script(Target { role: Role::Implement, package: None }, Often::Always, turn)

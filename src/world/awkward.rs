@@ -10,6 +10,11 @@ use super::Scene;
 use crate::domain::{Work, WorkPackageId};
 use crate::workspace;
 
+/// Refuses the agents' files, and lets the subject commit its own.
+const LINT_HOOK: &str = "#!/bin/sh
+git diff --cached --quiet -- '*.txt' || { echo 'lint failed' >&2; exit 1; }
+";
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Awkwardness {
     /// A changed file and a new one.
@@ -42,11 +47,7 @@ impl Awkwardness {
                 }
             }
             Self::FailingCommitHook => {
-                workspace::write(
-                    repository.path(),
-                    "hooks/pre-commit",
-                    "#!/bin/sh\necho 'lint failed' >&2\nexit 1\n",
-                )?;
+                workspace::write(repository.path(), "hooks/pre-commit", LINT_HOOK)?;
             }
             Self::LeftoverBranch(package) => {
                 let (work, author) = (note("earlier-attempt.txt"), workspace::git::signature()?);

@@ -89,6 +89,12 @@ impl Scene {
         };
         let work = written.into_iter().filter_map(locate).collect();
         let lost = self.user_work.iter().filter(|work| search.anywhere(work) == Found::Nowhere);
-        Ok(Snapshot { state, work, survivors, lost_user_files: lost.map(|work| work.file.clone()).collect() })
+        Ok(Snapshot {
+            state,
+            work,
+            survivors,
+            user_has_work: !self.user_work.is_empty(),
+            lost_user_files: lost.map(|work| work.file.clone()).collect(),
+        })
     }
 }

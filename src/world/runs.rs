@@ -1,6 +1,6 @@
 //! Starting, signalling and finishing the subject.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -30,7 +30,7 @@ struct Current {
 }
 
 impl Scene {
-    /// Starts the subject and returns at once.
+    /// Starts the subject, and returns once its process is there.
     pub fn start(&mut self, purpose: Purpose) -> Outcome {
         if purpose == Purpose::Merge && self.driver.subject.can(Capability::AutoMerge) {
             return Ok(());
@@ -47,8 +47,11 @@ impl Scene {
         let current = Arc::<Mutex<Current>>::default();
         let (supervisor, director, shared) =
             (Arc::clone(&self.site.supervisor), self.director.clone(), Arc::clone(&current));
-        let thread = thread::Builder::new()
-            .spawn(move || report_end(&director, id, run_in_turn(&supervisor, launches, &shared)))?;
+        let (starting, started) = mpsc::channel();
+        let thread = thread::Builder::new().spawn(move || {
+            report_end(&director, id, run_in_turn(&supervisor, launches, &shared, &starting))
+        })?;
+        _ = started.recv();
         self.runs.push(Run { id, purpose, is_rival, outputs, current, thread: Some(thread) });
         Ok(())
     }
@@ -172,13 +175,19 @@ impl Scene {
 }
 
 /// The exit of the last command, or of the first that fails.
-fn run_in_turn(supervisor: &Supervisor, launches: Vec<Launch>, current: &Mutex<Current>) -> Result<Exit> {
+fn run_in_turn(
+    supervisor: &Supervisor,
+    launches: Vec<Launch>,
+    current: &Mutex<Current>,
+    starting: &mpsc::Sender<()>,
+) -> Result<Exit> {
     for launch in launches {
         let ended = {
             let mut current = current.lock();
             anyhow::ensure!(!current.abandoned, "the scenario has ended");
             let (job, ended) = supervisor.spawn_watched(launch)?;
             current.job = Some(job);
+            _ = starting.send(());
             ended
         };
         let exit = ended.recv().context("the scenario's supervisor has ended")?;

@@ -65,7 +65,10 @@ impl Scene {
             if std::mem::replace(&mut seen, progress) != progress {
                 patience = Patience::default();
             }
-            patience.note(self.site.supervisor.activity()?);
+            // Asked on both sides of the sample, since a call passes back and forth between us and its agent.
+            let (was_our_turn, mut activity) = (self.director.is_busy(), self.site.supervisor.activity()?);
+            activity.busy |= was_our_turn || self.director.is_busy() || activity.processes == 0;
+            patience.note(activity);
             if enough.is_some_and(|enough| patience.idle >= enough) {
                 return Ok(());
             }

@@ -21,8 +21,8 @@ impl Scene {
 
     /// The first error that the subject has recorded, which is often the cause.
     fn excuse(&self) -> String {
-        let said = self.history(|history| {
-            let (package, error) = history.snapshots().next_back()?.1.claims()?.errors.first_key_value()?;
+        let said = self.look().ok().and_then(|snapshot| {
+            let (package, error) = snapshot.claims()?.errors.first_key_value()?;
             Some(format!(
                 " (the subject says of {package}: {})",
                 error.chars().take(300).collect::<String>().trim()

@@ -34,6 +34,9 @@ pub fn on_target(scene: &Scene, packages: &[WorkPackageId], expected: bool) -> O
 pub fn can_be_found(scene: &Scene, packages: &[WorkPackageId]) -> Outcome {
     let snapshot = scene.look()?;
     packages.iter().try_for_each(|package| {
+        scene.expect(snapshot.work.contains_key(package), &[package], || {
+            format!("no agent did any work on {package}")
+        })?;
         let is_at_hand = snapshot.work.get(package).is_some_and(|work| work.found == Found::AtHand);
         scene.expect(is_at_hand, &[package], || format!("no file, branch or stash holds work on {package}"))
     })
