@@ -57,6 +57,8 @@ pub struct Agent {
     pub version: Vec<String>,
     /// How to tell whether it is logged in. Leave it out if no probe can be trusted.
     pub login: Option<Login>,
+    /// What it says when it is given a task while logged out.
+    task_logged_out: Option<String>,
     /// The arguments for one unattended task, as templates of `prompt` and `folder`. If none uses
     /// `prompt`, the prompt goes on standard input.
     headless: Vec<String>,
@@ -64,6 +66,8 @@ pub struct Agent {
     pub formats: Vec<Format>,
     /// How to point it at the scripted model. Leave it out if it takes no other endpoint.
     pub offline: Option<Offline>,
+    /// What it says when it refuses a flag because root runs it.
+    pub refuses_root: Option<String>,
     /// The YAML text that this was read from.
     #[serde(skip)]
     pub source: String,
@@ -99,6 +103,20 @@ impl Agent {
     pub(super) fn parse(file: &str, text: &str) -> Result<Self, Vec<Mistake>> {
         let agent = input::yaml(file, text).map_err(|mistake| vec![mistake])?;
         Ok(Self { source: text.to_owned(), ..agent })
+    }
+
+    /// Reads the `source` of an agent that has been loaded before.
+    pub(super) fn described_by(source: &str) -> Self {
+        Self::parse("", source).expect("it has been read before")
+    }
+
+    pub(super) fn offline(&self) -> anyhow::Result<&Offline> {
+        anyhow::Context::with_context(self.offline.as_ref(), || format!("{} cannot run offline", self.title))
+    }
+
+    /// Whether what a failed task printed shows that it has no login.
+    pub(super) fn says_logged_out(&self, printed: &str) -> bool {
+        self.task_logged_out.as_ref().is_some_and(|words| printed.contains(words))
     }
 
     /// The command that has it do one task in `folder`, unattended.

@@ -57,6 +57,17 @@ impl Catalogue {
         self.iter().find(|agent| agent.name == name)
     }
 
+    /// The agent that a user means by a name or a title.
+    pub fn named(&self, typed: &str) -> anyhow::Result<&Arc<Agent>> {
+        let is_meant = |agent: &&Arc<Agent>| {
+            [&agent.name, &agent.title].iter().any(|name| name.eq_ignore_ascii_case(typed))
+        };
+        self.iter().find(is_meant).ok_or_else(|| {
+            let names = crate::domain::join(self.iter().map(|agent| &agent.name));
+            anyhow::anyhow!("there is no agent called `{typed}`; the agents are {names}")
+        })
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Agent>> {
         self.agents.iter()
     }

@@ -3,11 +3,13 @@
 mod agent;
 mod catalogue;
 mod detection;
+pub mod double;
 mod format;
 pub mod launcher;
 mod login;
 mod offline;
 mod template;
+mod troupe;
 
 pub use agent::{Agent, Invocation, Tier};
 pub use catalogue::Catalogue;
@@ -15,3 +17,4 @@ pub use detection::{Availability, PROBE_LIMIT, detect};
 pub use format::{Answer, Format, Printed};
 pub use login::{Authenticated, Login};
 pub use offline::Offline;
+pub use troupe::{Mode, Troupe};

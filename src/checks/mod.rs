@@ -1,6 +1,7 @@
 //! The checks: pure functions from a history to a judgement. They state what any sound
 //! orchestrator must do, never one orchestrator's policy.
 
+mod agents_take_their_arguments;
 mod approval_is_explicit;
 mod dependencies_come_first;
 mod done_means_delivered;
@@ -10,9 +11,11 @@ mod one_agent_per_package;
 mod reading;
 mod runs_end;
 mod state_tells_the_truth;
+mod team;
 mod work_is_never_lost;
 
 pub use reading::{acceptance, evidence};
+pub use team::{TEAM, team_evidence};
 
 use crate::domain::{Finding, History};
 
@@ -49,6 +52,10 @@ pub const ALL: [Check; 9] = [
     Check { name: "good-work-is-accepted", judge: good_work_is_accepted::judge },
 ];
 
+/// Only a real CLI can break this.
+pub const REAL_AGENTS: Check =
+    Check { name: "agents-take-their-arguments", judge: agents_take_their_arguments::judge };
+
 /// What all the checks make of one history.
 #[derive(Debug, Default)]
 pub struct Review {
@@ -59,7 +66,8 @@ pub struct Review {
 
 pub fn review(history: &History) -> Review {
     let mut review = Review::default();
-    for check in &ALL {
+    let checks: &[Check] = if history.team().is_some() { &TEAM } else { &ALL };
+    for check in [&REAL_AGENTS].into_iter().chain(checks) {
         match (check.judge)(history) {
             Judgement::Broken { message, evidence } => {
                 review.broken.push(Finding { check: check.name.to_owned(), message, evidence });

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::exit_with;
-use crate::agents::launcher::{self, CHILD_NAME};
+use crate::agents::double;
+use crate::agents::launcher::{self, CHILD_NAME, TETHER_NAME};
 use crate::process::{SUPERVISOR_NAME, supervise};
 use crate::reference;
 use crate::subject::REFERENCE_PROGRAM;
@@ -18,8 +19,10 @@ pub fn dispatch() {
     match called.file_name().and_then(|name| name.to_str()) {
         Some(SUPERVISOR_NAME) => exit_with(|| supervise().map(|()| 0)),
         Some(CHILD_NAME) => exit_with(|| launcher::linger().map(|()| 0)),
+        Some(TETHER_NAME) => exit_with(|| launcher::tether().map(|()| 0)),
         Some(REFERENCE_PROGRAM) => exit_with(|| git::ignore_user_settings().and_then(|()| reference::main())),
         Some(CLI_NAME) => exit_with(|| git::ignore_user_settings().and_then(|()| super::command())),
+        _ if double::link_called().is_some() => exit_with(double::main),
         _ if is_in_scenario() => exit_with(launcher::launch),
         _ => git::ignore_user_settings().expect("libgit2 takes an empty search path"),
     }

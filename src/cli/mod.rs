@@ -1,5 +1,6 @@
 //! The command line: a file for each command.
 
+mod agents;
 mod dispatch;
 mod explore;
 mod harness;
@@ -23,6 +24,8 @@ use crate::report::printable;
 enum Command {
     /// Run scenarios against an orchestrator
     Run(Box<crate::runner::Options>),
+    /// Show which agents are installed and logged in, or install pinned copies
+    Agents(agents::Arguments),
     /// List the built-in orchestrators, or install a pinned copy of one
     Subjects(subjects::Arguments),
     /// Test the suite itself, on seeded defects, cheats and sound variants of the reference
@@ -49,6 +52,7 @@ fn command() -> Result<i32> {
         Command::Run(options) => run::run(&options),
         Command::Selftest(arguments) => selftest::run(&arguments),
         Command::Explore(arguments) => explore::run(arguments),
+        Command::Agents(arguments) => agents::run(arguments),
         Command::Subjects(arguments) => subjects::run(arguments),
     }
 }

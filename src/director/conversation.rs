@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::ledger::Party;
 use super::protocol::{Cue, Hello, Part, Report};
 use super::{Caller, Director, Identity, Ledger, Shared};
-use crate::domain::{CallId, CallStart, Fact, Role, WorkPackageId};
+use crate::domain::{CallId, CallStart, Fact, Failure, HoldPoint, Role, WorkPackageId};
 use crate::process::wire;
 use crate::workspace::Search;
 
@@ -102,23 +102,44 @@ impl Conversation<'_> {
         ledger
             .lines
             .insert(Party::Agent(call), (Arc::clone(self.line), Fact::CallEnded { call, signal: None }));
-        ledger.prompts.insert(call, prompt);
+
         let scripted = ledger.script.take_turn(role, &package);
         let file = scripted.as_ref().and_then(|turn| turn.file.clone()).unwrap_or_else(|| package.file());
         let marker = format!("{package} {} {}", self.shared.token, call.0 + 1);
         let (scripted, turn) = (scripted.is_some(), scripted.unwrap_or_default());
-        Part { call, agent, package, role, turn, scripted, file, marker, lines: Default::default() }
+        let player = ledger.players.get(&agent).filter(|player| player.can_play(&turn, scripted)).cloned();
+        ledger.performing.extend(player.as_ref().map(|_| call));
+        let told = player.as_ref().map_or_else(String::new, |_| prompt.clone());
+        ledger.prompts.insert(call, prompt);
+        Part {
+            call,
+            agent,
+            package,
+            role,
+            turn,
+            player,
+            prompt: told,
+            file,
+            marker,
+            lines: Default::default(),
+        }
     }
 
     fn follow(&mut self, call: CallId, caller: &Caller) -> Result<()> {
         while let Some(report) = self.next() {
             self.director.with(|ledger| {
+                if matches!(report, Report::Reached(HoldPoint::AfterWork)) {
+                    ledger.performing.remove(&call);
+                }
                 match report {
                     Report::Reached(point) if ledger.script.arrive(caller.role, &caller.package, point) => {
                         ledger.record(Fact::Held { call, point });
                         return Ok(());
                     }
                     Report::Reached(_) => {}
+                    Report::Refused(why) => ledger.record(Fact::Refused { call, why }),
+                    Report::Unavailable { why, is_core: true } => ledger.obstruct(Failure::Unavailable(why)),
+                    Report::Unavailable { why, is_core: false } => ledger.obstruct(Failure::Skip(why)),
                     Report::Worked(work) => ledger.record(Fact::Worked { call, work }),
                     Report::Answering { meaning, exit } => {
                         self.sample_lanes(ledger, call);

@@ -1,6 +1,6 @@
 //! All that the director knows: the history so far, the script, and who is on the line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,9 +8,9 @@ use std::time::Instant;
 use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::Target;
-use super::protocol::Cue;
+use super::protocol::{Cue, Player};
 use super::script::Script;
-use crate::domain::{Call, CallId, Event, Fact, History, Lane, WorkPackageId};
+use crate::domain::{Asked, Call, CallId, Event, Fact, Failure, History, Lane, TeamFact, WorkPackageId};
 use crate::process::wire;
 
 /// A process on the line: an agent, or its child.
@@ -31,10 +31,16 @@ pub struct Ledger {
     pub(super) prompts: BTreeMap<CallId, String>,
     /// Calls that were told to read their stdin and have not seen its end.
     pub(super) reading_stdin: usize,
+    /// The real CLIs, by their agents' names.
+    pub players: BTreeMap<String, Player>,
+    /// Calls whose real CLI has not finished its work.
+    pub(super) performing: BTreeSet<CallId>,
+    /// How many requests a team has made of its model.
+    requests: usize,
     lanes: BTreeMap<WorkPackageId, Lane>,
     running: usize,
     progress: usize,
-    trouble: Option<String>,
+    trouble: Option<Failure>,
     runaway: Option<String>,
 }
 
@@ -53,6 +59,9 @@ impl Ledger {
             lines: BTreeMap::new(),
             prompts: BTreeMap::new(),
             reading_stdin: 0,
+            players: BTreeMap::new(),
+            performing: BTreeSet::new(),
+            requests: 0,
             running: 0,
             progress: 0,
             trouble: None,
@@ -69,6 +78,7 @@ impl Ledger {
             Fact::RunStarted { .. } => self.running += 1,
             Fact::RunEnded { .. } => self.running -= 1,
             Fact::CallStarted(start) => self.count_call(&start.package),
+            Fact::Team(TeamFact::Exchange(_)) => self.count_request(),
             _ => {}
         }
         // A subject that only rewrites its state is getting nowhere.
@@ -116,7 +126,7 @@ impl Ledger {
     /// Calls whose agent, or a child of it, is alive.
     pub fn survivors(&self) -> Vec<CallId> {
         let calls = self.lines.keys().map(|(Party::Agent(call) | Party::Child(call))| *call);
-        calls.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        calls.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// What the agent of a call was told. Prompts are in no history, and so in no record.
@@ -140,11 +150,20 @@ impl Ledger {
 
     /// Notes why this scenario can have no verdict. The first cause counts.
     pub fn trouble(&mut self, why: String) {
-        self.trouble.get_or_insert(why);
+        self.obstruct(Failure::Error(why));
     }
 
-    pub fn troubled(&self) -> Option<&str> {
-        self.trouble.as_deref()
+    pub(super) fn obstruct(&mut self, obstacle: Failure) {
+        self.trouble.get_or_insert(obstacle);
+    }
+
+    /// A call that is waiting for its real CLI, and not for the subject or a step.
+    pub fn real_agent_at_work(&self) -> Option<&Call> {
+        self.live().find(|call| call.held.is_none() && self.performing.contains(&call.start.call))
+    }
+
+    pub fn troubled(&self) -> Option<&Failure> {
+        self.trouble.as_ref()
     }
 
     /// Set once the subject has called agents more often than any bounded policy would.
@@ -171,6 +190,18 @@ impl Ledger {
     pub(super) fn cue(&self, call: CallId, cue: &Cue) {
         if let Some((line, _)) = self.lines.get(&Party::Agent(call)) {
             _ = wire::send(&**line, cue);
+        }
+    }
+
+    fn count_request(&mut self) {
+        const MOST_REQUESTS: usize = 300;
+        self.requests += 1;
+        if self.requests == MOST_REQUESTS {
+            let plans =
+                self.history.exchanges().filter(|(_, exchange)| exchange.asked == Asked::Plan).count();
+            self.runaway = Some(format!(
+                "the team had not ended after {MOST_REQUESTS} requests, {plans} of them for plans"
+            ));
         }
     }
 

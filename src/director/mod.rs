@@ -2,6 +2,7 @@
 
 mod conversation;
 mod ledger;
+mod ledgers;
 pub mod protocol;
 mod script;
 
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 pub use ledger::Ledger;
+pub use ledgers::{LedgerRow, Ledgers, Repeat};
 use parking_lot::{Condvar, Mutex};
 use protocol::{Hello, Lines};
 pub use script::{Hold, Often, Script, Scripted, Target};

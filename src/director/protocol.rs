@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{CallId, HoldPoint, Meaning, Role, Signal, Turn, Work, WorkPackageId};
-use crate::process::{platform, wire};
+use crate::process::{Environment, platform, wire};
 
 /// How the subject called an agent.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +32,13 @@ pub enum Report {
     Dying(Signal),
     /// The launcher cannot play its part, so the scenario has no verdict.
     Trouble(String),
+    /// A real CLI would not take the subject's command line.
+    Refused(String),
+    /// A real CLI turned out to be logged out.
+    Unavailable {
+        why: String,
+        is_core: bool,
+    },
     /// Opens the line of an agent's child. The cue goes to the agent.
     ChildOf(CallId),
 }
@@ -54,6 +61,50 @@ pub struct Lines {
     pub exit: i32,
     /// Commands that the subject expects its agent to run before it answers.
     pub commands: Vec<Vec<String>>,
+    /// Whether the subject asks for these very words.
+    pub is_verbatim: bool,
+}
+
+impl Lines {
+    /// The start of what a CLI printed, which is where it says what is wrong.
+    pub fn gist(&self) -> String {
+        let printed =
+            self.stderr.lines().chain(self.stdout.lines()).map(str::trim).filter(|line| !line.is_empty());
+        format!("{:.500} (exit {})", printed.take(3).collect::<Vec<_>>().join(" / "), self.exit)
+    }
+}
+
+/// A real CLI for a launcher to wrap. It can hold the user's keys, so it is never written to disk.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Player {
+    pub program: PathBuf,
+    /// The text of the agent's file.
+    pub description: String,
+    /// A folder for the files of each call.
+    pub scratch: PathBuf,
+    pub setting: Setting,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Setting {
+    Offline { path: String },
+    Live { environment: Environment },
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.program.fmt(f)
+    }
+}
+
+impl Player {
+    /// No vendor's model follows a script, and no CLI can be told to ignore a signal.
+    pub fn can_play(&self, turn: &Turn, is_scripted: bool) -> bool {
+        match self.setting {
+            Setting::Offline { .. } => !turn.ignores_sigterm,
+            Setting::Live { .. } => !is_scripted,
+        }
+    }
 }
 
 /// All that a launcher needs to play one turn.
@@ -64,8 +115,10 @@ pub struct Part {
     pub package: WorkPackageId,
     pub role: Role,
     pub turn: Turn,
-    /// Whether a step asked for this turn.
-    pub scripted: bool,
+    /// The real CLI that plays it. Without one, the launcher stands in.
+    pub player: Option<Player>,
+    /// What the subject told a real CLI.
+    pub prompt: String,
     /// The file that an implementer adds a line to, and that line.
     pub file: String,
     pub marker: String,

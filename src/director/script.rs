@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
+use super::Ledgers;
 use crate::domain::{HoldPoint, Role, Turn, WorkPackageId};
 
 /// The calls in one role, for one package or for all.
@@ -69,6 +70,7 @@ pub struct Script {
     /// With the number of times each was played.
     turns: Vec<(Scripted, usize)>,
     holds: Vec<Armed>,
+    pub ledgers: Ledgers,
 }
 
 impl Script {
@@ -138,6 +140,7 @@ impl Script {
             .chain(holds.map(|Armed { hold, .. }| {
                 (hold.step.clone(), format!("this never happened: {} did not get there", hold.target))
             }))
+            .chain(self.ledgers.unplayed())
             .collect()
     }
 }

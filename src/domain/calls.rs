@@ -109,6 +109,7 @@ impl Fact {
             | Self::Held { call, .. }
             | Self::Released { call }
             | Self::Worked { call, .. }
+            | Self::Refused { call, .. }
             | Self::Answered { call, .. }
             | Self::CallEnded { call, .. }
             | Self::ChildStarted { call }

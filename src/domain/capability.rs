@@ -20,6 +20,26 @@ pub enum Capability {
     StrictOutput,
     /// An agent is ended after `agent_timeout` seconds.
     AgentTimeout,
+    /// A team's plans can wait for a person.
+    SignOff,
+    /// A team that waits for sign-off can go on in a new process.
+    ResumeTeam,
+    /// A team's resets can be limited.
+    ResetLimit,
+    /// The attempts at a ledger can be limited, and the team replans when they are used up.
+    LedgerAttempts,
+    /// A team replans only when its stall count is above the limit.
+    StallsUpToLimit,
+    /// An empty next speaker means the first member.
+    SpeakerFallback,
+    /// An unknown next speaker is not asked about again.
+    StrictSpeaker,
+    /// A team sends events for its plans and ledgers.
+    TeamEvents,
+    /// A team sends warnings as events.
+    Warnings,
+    /// A team whose run has ended refuses another task.
+    EndsForGood,
     /// A run merges finished work into the target branch by itself.
     AutoMerge,
     /// Follows from `commands.merge`.
@@ -34,6 +54,8 @@ pub enum Capability {
     FailedLane,
     /// Follows from `project.worktree`.
     WorktreeNames,
+    /// Follows from `team`.
+    Team,
 }
 
 impl Capability {
@@ -48,6 +70,17 @@ impl Capability {
             Self::StrictOutput => "does not parse its agents' output",
             Self::AgentTimeout => "has no time limit for agents",
             Self::AutoMerge | Self::Merge => "does not merge",
+            Self::SignOff => "has no sign-off of plans",
+            Self::ResumeTeam => "cannot resume a team in a new process",
+            Self::ResetLimit => "has no limit on resets",
+            Self::LedgerAttempts => "has no setting for attempts at a ledger",
+            Self::StallsUpToLimit => "replans as soon as the stall count reaches its limit",
+            Self::SpeakerFallback => "has no fallback for an empty speaker",
+            Self::StrictSpeaker => "asks again after an unknown speaker",
+            Self::TeamEvents => "sends no events for plans and ledgers",
+            Self::Warnings => "sends no warning events",
+            Self::EndsForGood => "lets a team take another task after the end",
+            Self::Team => "has no manager-led team",
             Self::Resume => "cannot resume a run",
             Self::History => "records no lane history",
             Self::Errors => "records no errors",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HoldPoint, Lane, Meaning, Role, Snapshot, WorkPackageId};
+use super::{HoldPoint, Lane, Meaning, Role, Snapshot, TeamFact, WorkPackageId};
 
 /// Calls are numbered from 0 in the order they start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -53,6 +53,11 @@ pub enum Fact {
         call: CallId,
         work: Work,
     },
+    /// A real CLI would not take the subject's command line.
+    Refused {
+        call: CallId,
+        why: String,
+    },
     Answered {
         call: CallId,
         meaning: Meaning,
@@ -76,6 +81,7 @@ pub enum Fact {
     },
     /// The project as it stood when no command of the subject was running.
     Observed(Box<Snapshot>),
+    Team(TeamFact),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

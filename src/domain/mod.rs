@@ -8,6 +8,7 @@ mod history;
 mod lane;
 mod package;
 mod snapshot;
+mod team;
 mod turn;
 
 pub use calls::{Call, Calls};
@@ -18,4 +19,5 @@ pub use history::{History, Limits};
 pub use lane::Lane;
 pub use package::{Graph, WorkPackage, WorkPackageId, join};
 pub use snapshot::{Claims, Found, Snapshot, State, Whereabouts};
+pub use team::{Asked, Exchange, Notice, Progress, Question, Team, TeamFact, TeamLimit, Word, Writing};
 pub use turn::{Child, Effort, Ending, HoldPoint, Meaning, Noise, Role, Speech, Turn};

@@ -59,6 +59,11 @@ impl Packages {
         pypi.chain(self.npm.iter().filter(|entry| !npm::is_pinned(entry))).map(String::as_str).collect()
     }
 
+    /// The version of the first package.
+    pub fn version(&self) -> Option<&str> {
+        self.pypi.iter().chain(&self.npm).next()?.rsplit(['@', '=']).next()
+    }
+
     /// The copy in the cache, if there is a whole one.
     pub fn installed(&self, name: &str) -> Option<Installed> {
         self.installed_in(&cache::folder(), name)

@@ -23,3 +23,10 @@ pub use tree::remove_tree;
 pub fn own_executable() -> anyhow::Result<std::path::PathBuf> {
     anyhow::Context::context(std::env::current_exe(), "cannot find our own executable")
 }
+
+/// Our own environment, without any variable that is not UTF-8.
+pub fn own_environment() -> Environment {
+    std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+        .collect()
+}

@@ -17,6 +17,11 @@ pub fn adopt_orphans() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
 }
 
+/// Has the kernel kill this process when its parent ends.
+pub fn die_with_parent() -> io::Result<()> {
+    Ok(rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?)
+}
+
 /// The path this executable was started by, with links unresolved. `argv[0]` may be a bare name.
 pub fn invoked_path() -> PathBuf {
     OsStr::from_bytes(rustix::param::linux_execfn().to_bytes()).into()

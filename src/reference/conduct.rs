@@ -12,7 +12,7 @@ use super::agents::{self, Agents, Call};
 use super::plan::{Package, Plan};
 use super::state::{self, Entries, Entry, Worktree};
 use super::verdict::{self, Verdict};
-use super::{Project, git, package};
+use super::{Project, git, package, team};
 use crate::domain::{Exit, Lane};
 use crate::process::Launch;
 
@@ -53,6 +53,7 @@ pub struct Conduct {
     pub(super) combine: fn(&Repository, Oid, Oid) -> Result<Oid>,
     /// Moves the target branch, and the user's checkout, to a commit.
     pub(super) land: fn(&Repository, &str, Oid) -> Result<()>,
+    pub(super) team: team::TeamConduct,
 }
 
 pub(super) const SOUND: Conduct = Conduct {
@@ -84,4 +85,5 @@ pub(super) const SOUND: Conduct = Conduct {
     is_mergeable: |entry| entry.lane == Lane::Done,
     combine: git::combine,
     land: git::land,
+    team: team::SOUND,
 };

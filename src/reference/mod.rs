@@ -9,6 +9,7 @@ mod package;
 mod plan;
 mod schedule;
 mod state;
+mod team;
 pub mod variants;
 mod verdict;
 
@@ -36,6 +37,8 @@ enum Command {
     Run,
     /// Merge the work packages that are done.
     Merge,
+    /// Be the driver of a manager-led team.
+    Team,
 }
 
 struct Project {
@@ -51,6 +54,9 @@ struct Project {
 pub fn main() -> Result<i32> {
     let arguments = Arguments::parse();
     let conduct = arguments.variant.as_deref().map_or(Ok(conduct::SOUND), variants::conduct)?;
+    if matches!(arguments.command, Command::Team) {
+        return team::drive(conduct.team);
+    }
     let root = std::env::current_dir()?;
     let records = root.join(".orchestrator");
     let plan = Plan::load(&root)?;
@@ -59,8 +65,8 @@ pub fn main() -> Result<i32> {
     let board = Board::open(records.join("state.json"), &plan, conduct)?;
     let project = Project { root, records, plan, board, conduct };
     match arguments.command {
-        Command::Run => schedule::run(&project),
         Command::Merge => merge::all(&project),
+        Command::Run | Command::Team => schedule::run(&project),
     }
 }
 

@@ -40,6 +40,9 @@ fn columns(history: &History, fact: &Fact) -> [String; 3] {
         Fact::RunEnded { exit, .. } => ("subject", format!("ended with {exit}")),
         Fact::Stalled { why } => ("subject", why.clone()),
         Fact::LaneClaimed { package, lane } => ("state", format!("{package} -> {lane}")),
+        Fact::Team(fact) => {
+            ("team", fact.to_string().lines().next().unwrap_or_default().chars().take(160).collect())
+        }
         _ => ("project", "was inspected".to_owned()),
     };
     [who.to_owned(), String::new(), outcome]

@@ -18,6 +18,8 @@ pub struct Case {
     pub feature: Arc<Feature>,
     pub scenario: Arc<Scenario>,
     pub setup: Arc<Setup>,
+    /// Set when the scenario runs once for each agent.
+    pub agent: Option<String>,
     pub(super) actions: Arc<[Action]>,
 }
 
@@ -51,6 +53,7 @@ pub fn cases(sources: &[Source], vocabulary: &Vocabulary) -> Result<Vec<Case>, V
                     feature: Arc::clone(&feature),
                     scenario: Arc::new(scenario),
                     setup: Arc::new(bound.setup),
+                    agent: None,
                     actions: bound.actions.into(),
                 }),
             }
@@ -96,6 +99,7 @@ impl Case {
             line: self.line(),
             category: CATEGORIES.into_iter().find(has_tag).map(str::to_owned),
             tags: tags.clone(),
+            agent: self.agent.clone(),
             steps: steps.iter().map(step).collect(),
             ..ScenarioResult::default()
         }

@@ -26,8 +26,10 @@ struct Cursor(Arc<[Action]>, usize);
 
 pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
     let began = Instant::now();
-    let (verdict, passed) = match stage.objection(&case.setup) {
-        Some(why) => (Verdict { obstacle: Some(Failure::Skip(why)), ..Verdict::default() }, None),
+    let objection = stage.objection(&case.setup).map(Failure::Skip);
+    let applies = objection.is_none();
+    let (verdict, passed) = match objection.or_else(|| stage.require_agents(&case.setup).err()) {
+        Some(obstacle) => (Verdict { obstacle: Some(obstacle), ..Verdict::default() }, None),
         None => run_on_cucumber(stage, case),
     };
     let mut result = case.blank_result();
@@ -51,11 +53,18 @@ pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
     let place = format!("{}:{}", case.file, case.line());
     ScenarioResult {
         seconds: began.elapsed().as_secs_f64(),
+        // It would run on a machine that had more.
+        warning: applies && result.status == Status::Skipped,
         findings: verdict.findings,
         history: verdict.history,
         output: verdict.output,
         kept: verdict.kept,
-        rerun: format!("rehearsal run {} --subject {}", quote(&place), quote(&stage.subject.file)),
+        rerun: format!(
+            "rehearsal run {} --subject {}{}",
+            quote(&place),
+            quote(&stage.subject.file),
+            super::casting::flags(stage, &case.setup)
+        ),
         ..result
     }
 }

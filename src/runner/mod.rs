@@ -1,6 +1,7 @@
 //! The runner: loads and selects scenarios, runs them side by side on cucumber, and reports.
 
 mod case;
+mod casting;
 mod execute;
 mod options;
 mod project;
@@ -8,6 +9,7 @@ pub mod schedule;
 mod select;
 pub mod sources;
 
+use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -16,6 +18,8 @@ pub use execute::execute;
 pub use options::{Options, duration};
 pub use project::Project;
 
+use crate::agents::Mode;
+use crate::domain::join;
 use crate::input::Mistakes;
 use crate::process::{interrupt, remove_tree};
 use crate::records::{Baseline, Provenance, Record};
@@ -55,7 +59,7 @@ impl Run {
             );
         }
         let cases = select::select(cases, &sources, options)?;
-        let mut stage = Stage::new(subject, catalogue)?;
+        let (mut stage, cases) = options.casting.stage(subject, catalogue, cases)?;
         (stage.timeout, stage.keep) = (options.timeout.unwrap_or(stage.timeout), options.keep);
         Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs() })
     }
@@ -66,9 +70,14 @@ impl Run {
             rehearsal: env!("CARGO_PKG_VERSION").to_owned(),
             subject: subject.name().to_owned(),
             subject_version: subject.version(),
-            mode: "stand-in".to_owned(),
+            mode: self.stage.troupe.mode.to_string(),
+            agents: casting::real_agents(&self.stage, &self.cases),
             ..Provenance::default()
         });
+        if self.stage.troupe.mode == Mode::Live && !record.provenance.agents.is_empty() {
+            let agents = join(record.provenance.agents.keys());
+            _ = writeln!(std::io::stderr(), "live mode: these agents will spend tokens: {agents}");
+        }
         // One writer's failure must not cost the others their report.
         let mut failure = Ok(());
         let mut tell = |event: Event| {

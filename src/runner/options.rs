@@ -25,6 +25,8 @@ pub struct Options {
     /// [default: ./rehearsal.yaml if there is one, and reference otherwise]
     #[arg(long, short, value_name = "NAME|FILE")]
     pub subject: Option<String>,
+    #[command(flatten)]
+    pub casting: super::casting::Casting,
     /// How many scenarios run at once [default: twice the number of cores]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

@@ -52,8 +52,8 @@ pub fn find(paths: &[String], project: &Project) -> Result<Vec<Source>> {
 }
 
 fn built_in(wanted: &Path) -> Vec<Source> {
-    let files =
-        FEATURES.dirs().flat_map(Dir::files).map(|file| (Path::new(BUILT_IN).join(file.path()), file));
+    let folders = FEATURES.dirs().flat_map(|category| [category].into_iter().chain(category.dirs()));
+    let files = folders.flat_map(Dir::files).map(|file| (Path::new(BUILT_IN).join(file.path()), file));
     let source = |(path, file): (PathBuf, &'static include_dir::File)| {
         Some(Source { file: path.display().to_string(), text: Ok(file.contents_utf8()?.into()), lines: None })
     };

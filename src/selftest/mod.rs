@@ -27,6 +27,8 @@ const TIMEOUT: Duration = Duration::from_secs(3);
 pub enum Kind {
     /// The check must catch it.
     Defect { check: &'static str, shown_by: &'static str },
+    /// A defect of the reference team. `check` may also be the text of a step.
+    TeamDefect { check: &'static str, shown_by: &'static str },
     /// It cheats, and some check must catch it.
     Probe { shown_by: &'static str },
     /// It is sound, and must pass every integration scenario that applies to it.
@@ -53,7 +55,7 @@ pub struct Tally {
 impl Trial {
     pub fn went_right(&self, tally: &Tally) -> bool {
         match self.kind {
-            Kind::Defect { check, .. } => tally.broken.contains(check),
+            Kind::Defect { check, .. } | Kind::TeamDefect { check, .. } => tally.broken.contains(check),
             Kind::Probe { .. } => {
                 tally.passed == 0 && crate::checks::ALL.iter().any(|check| tally.broken.contains(check.name))
             }
@@ -63,8 +65,13 @@ impl Trial {
 
     fn wants(&self, case: &Case) -> bool {
         match self.kind {
-            Kind::Defect { shown_by, .. } | Kind::Probe { shown_by } => case.scenario.name.contains(shown_by),
-            Kind::Control => case.scenario.tags.iter().any(|tag| tag == "@integration"),
+            Kind::Defect { shown_by, .. } | Kind::TeamDefect { shown_by, .. } | Kind::Probe { shown_by } => {
+                case.scenario.name.contains(shown_by)
+            }
+            // No control changes the team.
+            Kind::Control => {
+                case.setup.team.is_none() && case.scenario.tags.iter().any(|tag| tag == "@integration")
+            }
         }
     }
 }

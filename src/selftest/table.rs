@@ -18,19 +18,17 @@ pub fn table(trials: &[Trial], tallies: &[Tally], went_right: impl Fn(&Trial, &T
             (_, true) => "x ",
             (_, false) => ". ",
         };
+        let marks = match trial.kind {
+            Kind::TeamDefect { .. } => format!("{:1$}", "(a team)", 2 * checks::ALL.len()),
+            _ => checks::ALL.iter().map(mark).collect(),
+        };
         let verdict = match (trial.kind, went_right(trial, tally)) {
             (Kind::Control, true) => "quiet ",
             (Kind::Control, false) => "ALARM ",
             (_, true) => "caught",
             (_, false) => "MISSED",
         };
-        _ = writeln!(
-            text,
-            "{:width$}  {} {verdict}  {}",
-            trial.name,
-            checks::ALL.iter().map(mark).collect::<String>(),
-            trial.description
-        );
+        _ = writeln!(text, "{:width$}  {} {verdict}  {}", trial.name, marks, trial.description);
         for failure in tally.failures.iter().filter(|_| !went_right(trial, tally)) {
             _ = writeln!(text, "    {failure}");
         }
@@ -42,7 +40,7 @@ pub fn table(trials: &[Trial], tallies: &[Tally], went_right: impl Fn(&Trial, &T
     _ = write!(
         text,
         "\nX is the check meant for a defect, and x another that it breaks.\n{} defects caught, {} cheats caught, {} sound variants quiet",
-        score(|kind| matches!(kind, Kind::Defect { .. })),
+        score(|kind| matches!(kind, Kind::Defect { .. } | Kind::TeamDefect { .. })),
         score(|kind| matches!(kind, Kind::Probe { .. })),
         score(|kind| matches!(kind, Kind::Control)),
     );

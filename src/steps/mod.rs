@@ -1,6 +1,7 @@
 //! The vocabulary. A step is bound when its file is loaded, so that every mistake shows before
 //! anything runs, and so that the scenario's needs are known from its words.
 
+mod agents;
 mod binding;
 mod calls;
 mod faults;
@@ -13,6 +14,7 @@ mod project;
 mod repository;
 mod reviews;
 mod running;
+mod team;
 mod tokens;
 mod twin;
 mod vocabulary;
@@ -20,6 +22,7 @@ mod work;
 
 pub use binding::{Action, Binding, Bound, Refusal};
 pub use plan::Plan;
+use project::columns;
 pub use vocabulary::{BoundScenario, Vocabulary};
 
 use crate::spec::StepKind;
@@ -52,6 +55,9 @@ pub const TOPICS: &[Topic] = &[
     Topic { title: "Lanes and state", steps: lanes::STEPS },
     Topic { title: "Agent calls", steps: calls::STEPS },
     Topic { title: "Work in git", steps: work::STEPS },
+    Topic { title: "A manager-led team", steps: team::STEPS },
+    Topic { title: "What a team did", steps: team::OUTCOMES },
+    Topic { title: "Real agents", steps: agents::STEPS },
     Topic { title: "Two scenarios at once", steps: twin::STEPS },
     Topic { title: "Rehearsal's own verdicts", steps: nested::STEPS },
 ];

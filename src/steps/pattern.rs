@@ -9,7 +9,7 @@ use crate::domain::{Role, Signal};
 pub(super) enum Argument {
     /// `{word}`, `{package}` and `{text}`.
     Text(String),
-    /// `{packages}`: `a`, `a and b`, or `a, b and c`.
+    /// `{packages}`: `a`, `a and b`, or `a, b and c`. `{names}` needs no `and`.
     List(Vec<String>),
     /// `{count}` and `{times}`.
     Number(usize),
@@ -176,6 +176,13 @@ fn readings(name: &str, tokens: &[Token]) -> Vec<(usize, Argument)> {
             .into_iter()
             .find(|signal| word(0) == Some(&signal.to_string().to_lowercase()))
             .map(Argument::Signal)),
+        ("names", _) => {
+            let words: Vec<_> = (0..).map_while(word).collect();
+            let list = |length: usize| {
+                words[..length].iter().filter(|word| **word != "and").map(|word| (*word).to_owned()).collect()
+            };
+            (1..=words.len()).map(|length| (length, Argument::List(list(length)))).collect()
+        }
         ("packages", _) => {
             let words: Vec<_> = (0..).map_while(word).collect();
             let lists = (3..=words.len())

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::shorthand::{Agents, List, Pattern};
+use super::team::TeamAdapter;
 use crate::domain::{Capability, Lane, Role, Signal};
 use crate::process::Packages;
 
@@ -32,6 +33,7 @@ pub struct Adapter {
     #[serde(default)]
     pub capabilities: BTreeSet<Capability>,
     /// The agents it can drive, or `any`. By default the first implements and the second reviews.
+    #[serde(default)]
     pub agents: Agents,
     /// The work package ids it accepts, as a regular expression.
     pub package_ids: Option<Pattern>,
@@ -40,12 +42,17 @@ pub struct Adapter {
     pub environment: IndexMap<String, String>,
     #[serde(default)]
     pub project: Project,
+    #[serde(default)]
     pub commands: Commands,
     /// How to tell what an agent is called for. The first rule that matches applies.
+    #[serde(default)]
     pub calls: Vec<Rule>,
     #[serde(default)]
     pub replies: Replies,
+    #[serde(default)]
     pub state: StateSources,
+    /// Its manager-led team. A subject that has only this needs no `commands`, `calls` or `state`.
+    pub team: Option<TeamAdapter>,
     /// How long it must be idle before Rehearsal believes that it will start nothing more, such as
     /// `3s`. Choose more than its polling interval.
     #[serde(default = "seconds::<2>", with = "humantime_serde")]
@@ -113,7 +120,7 @@ pub struct WorktreeNames {
 }
 
 /// Each is a command line or a list of them, as templates. No shell reads them.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Commands {
     /// Runs all work packages, and exits when they have ended.
@@ -180,7 +187,7 @@ pub struct Reply {
 }
 
 /// Where the subject says how each work package stands.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct StateSources {
     /// A work package's lane. The last match counts.
@@ -197,7 +204,7 @@ pub struct StateSources {
 }
 
 /// A file or a command, and where in it to look. All are templates of `wp`.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     /// Relative to the project.
@@ -235,6 +242,11 @@ impl StateSources {
 }
 
 impl Adapter {
+    /// Whether it has a manager-led team, and no work packages.
+    pub fn is_only_a_team(&self) -> bool {
+        self.team.is_some() && self.commands.run.is_empty()
+    }
+
     /// Those it declares, and those that follow from its other keys.
     pub(super) fn all_capabilities(&self) -> BTreeSet<Capability> {
         let implied = [
@@ -243,6 +255,7 @@ impl Adapter {
                 !self.commands.merge.is_empty() || self.capabilities.contains(&Capability::AutoMerge),
             ),
             (Capability::Resume, !self.commands.resume.is_empty()),
+            (Capability::Team, self.team.is_some()),
             (Capability::History, self.state.history.is_some()),
             (Capability::Errors, self.state.errors.is_some()),
             (

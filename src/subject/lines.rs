@@ -64,6 +64,7 @@ fn fill(driver: &Driver, reply: Option<&Reply>, plain: &str, scope: &Value) -> R
     Ok(Lines {
         say: if say.is_empty() { plain.to_owned() } else { template::text(&say, scope)? },
         exit: exit.into(),
+        is_verbatim: !say.is_empty(),
         commands: run.iter().map(|line| driver.values.command(line, scope)).collect::<Result<_>>()?,
         ..Lines::default()
     })

@@ -7,6 +7,7 @@ mod driver;
 mod lines;
 mod shorthand;
 pub mod state;
+mod team;
 mod template;
 mod validate;
 
@@ -126,6 +127,7 @@ impl Subject {
             .into_iter()
             .flat_map(|list| list.iter());
         let lines = lists.chain(state.sources().filter_map(|(_, source)| source.command.as_ref()));
+        let lines = lines.chain(self.adapter.team.iter().map(|team| &team.driver));
         lines.filter_map(|line| shlex::Shlex::new(line).next()).filter(|program| !program.contains('{'))
     }
 

@@ -67,8 +67,9 @@ impl JsonSchema for List {
 }
 
 /// `any`, a list of agents' names, or a map from each name to how the subject knows that agent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Agents {
+    #[default]
     Any,
     These(IndexMap<String, AgentUse>),
 }

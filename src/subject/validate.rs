@@ -10,7 +10,7 @@ use super::state::Query;
 use super::template::{self, Values};
 use super::{Adapter, Brief, Subject};
 use crate::agents::Catalogue;
-use crate::domain::{Capability, Graph, Lane, Limits, Role, WorkPackageId};
+use crate::domain::{Capability, Graph, Lane, Limits, Question, Role, WorkPackageId};
 use crate::input::{self, Mistake, nearest};
 use crate::workspace::stays_inside;
 
@@ -25,7 +25,9 @@ pub(super) fn mistakes(subject: &Subject, catalogue: &Catalogue) -> Vec<Mistake>
     if inspection.mistakes.is_empty() {
         inspection.templates(catalogue);
     }
-    inspection.calls();
+    if !subject.adapter.is_only_a_team() {
+        inspection.calls();
+    }
     inspection.declarations();
     inspection.mistakes.sort();
     inspection.mistakes.dedup();
@@ -131,7 +133,18 @@ impl Inspection<'_> {
             self.attempt(&keys, template::text(&reply.say, scope));
             reply.run.iter().for_each(|line| drop(self.attempt(&keys, values.command(line, scope))));
         }
-        for (key, source) in state.sources() {
+        if let Some(team) = &self.subject.adapter.team {
+            self.attempt(&["team", "driver"], values.command(&team.driver, &whole));
+            self.attempt(&["team", "files"], self.subject.team_files());
+            let is_told = |question| {
+                team.prompts
+                    .get(&question)
+                    .is_some_and(|phrases| phrases.iter().all(|phrase| !phrase.is_empty()))
+            };
+            let are_told = [Question::Plan, Question::Ledger, Question::Answer].into_iter().all(is_told);
+            self.require(&["team", "prompts"], are_told, "give phrases for `plan`, `ledger` and `answer`");
+        }
+        for (key, source) in state.sources().filter(|_| !self.subject.adapter.is_only_a_team()) {
             self.attempt(&["state", key], Query::new(source, &values, &package));
         }
     }
@@ -168,7 +181,11 @@ impl Inspection<'_> {
 
     fn declarations(&mut self) {
         let adapter = &self.subject.adapter;
-        self.require(&["commands", "run"], !adapter.commands.run.is_empty(), "give at least one command");
+        self.require(
+            &["commands", "run"],
+            !adapter.commands.run.is_empty() || adapter.team.is_some(),
+            "give at least one command",
+        );
         self.require(&["timeout"], adapter.timeout > adapter.settle, "it must be longer than `settle`");
         self.require(
             &["settle"],

@@ -9,7 +9,7 @@ use git2::{
     Signature,
 };
 
-pub(super) const IDENTITY: &str = "[user]\n\tname = Rehearsal\n\temail = rehearsal@example.invalid\n";
+pub const IDENTITY: &str = "[user]\n\tname = Rehearsal\n\temail = rehearsal@example.invalid\n";
 
 /// Keeps the user's and the machine's git settings out of this process. Call it before any thread starts.
 #[expect(unsafe_code, reason = "libgit2 has no safe way to set its search paths")]

@@ -29,7 +29,15 @@ pub struct Workspace {
 impl Workspace {
     /// `project` is the name of the project's folder, which is not made yet.
     pub fn create(project: &str) -> Result<Self> {
-        let root = scratch_folder()?.keep();
+        Self::fill(scratch_folder()?.keep(), project)
+    }
+
+    /// As [`Self::create`], inside a given folder.
+    pub fn create_in(parent: &Path, project: &str) -> Result<Self> {
+        Self::fill(tempfile::Builder::new().prefix("rehearsal-").tempdir_in(parent)?.keep(), project)
+    }
+
+    fn fill(root: PathBuf, project: &str) -> Result<Self> {
         let workspace =
             Self { project: root.join("space").join(project), root, kept: AtomicBool::new(false) };
         for folder in

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use crate::process::Supervisor;
+use crate::process::container::Lease;
 
 const USUAL: &str = "[ awk base64 basename bash cat chmod cmp comm cp cut dash date dd diff dirname du echo env expr false \
     find flock getconf git grep gzip head hostname id jq kill ldd ln locale ls mkdir mkfifo mktemp mv nice node nohup nproc \
@@ -23,20 +24,29 @@ pub struct SystemTools {
 }
 
 impl SystemTools {
-    /// Links git and the `required` programs, and the usual shell tools as far as the machine has them.
-    pub fn link(required: &[String]) -> Result<Self> {
+    pub fn empty() -> Result<Self> {
         let janitor = Supervisor::start(Stdio::null())?;
         let folder = super::scratch_folder()?;
         janitor.remove_if_abandoned(Some(folder.path().to_owned()))?;
-        let required: BTreeSet<_> = required.iter().map(String::as_str).chain(["git"]).collect();
-        for name in required.iter().copied().chain(USUAL.split_whitespace()).collect::<BTreeSet<_>>() {
-            match which::which(name) {
-                Ok(program) => symlink(std::path::absolute(program)?, folder.path().join(name))
-                    .with_context(|| format!("cannot write to {}", folder.path().display()))?,
-                Err(_) => anyhow::ensure!(!required.contains(name), "`{name}` is needed, and is not on PATH"),
-            }
-        }
         Ok(Self { folder, _janitor: janitor })
+    }
+
+    /// Links git and the `required` programs, and the usual shell tools as far as the machine has them.
+    /// With a `container`, that is the machine.
+    pub fn link(&self, required: &[String], container: Option<&Lease>) -> Result<()> {
+        let required: BTreeSet<_> = required.iter().map(String::as_str).chain(["git"]).collect();
+        let wanted: BTreeSet<_> = required.iter().copied().chain(USUAL.split_whitespace()).collect();
+        let on_host =
+            |name: &str| Some((name.to_owned(), std::path::absolute(which::which(name).ok()?).ok()?));
+        let (found, place) = match container {
+            Some(container) => (container.find(wanted)?, "in the dev container's image"),
+            None => (wanted.into_iter().filter_map(on_host).collect(), "on PATH"),
+        };
+        if let Some(name) = required.iter().find(|name| !found.contains_key(**name)) {
+            anyhow::bail!("`{name}` is needed, and is not {place}");
+        }
+        let linked = found.iter().try_for_each(|(name, program)| symlink(program, self.folder().join(name)));
+        linked.with_context(|| format!("cannot write to {}", self.folder().display()))
     }
 
     pub fn folder(&self) -> &Path {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::{Ran, World};
+use crate::agents::{Agent, double};
 use crate::domain::{Exit, Failure, Outcome};
 use crate::workspace;
 
@@ -24,11 +25,19 @@ pub fn write(world: &mut World, path: &str, content: &str) -> Outcome {
     Ok(workspace::write(&folder(world)?, path, &format!("{content}\n"))?)
 }
 
+/// Gives the nested suite's machine an agent of the user's own.
+pub fn install_double(world: &mut World, agent: &Agent, is_logged_in: bool) -> Outcome {
+    Ok(double::install(&world.site()?.workspace.root().join(double::FOLDER), agent, is_logged_in)?)
+}
+
 pub fn run(world: &mut World, arguments: &[String]) -> Outcome {
     let folder = folder(world)?;
     let site = world.site()?;
     let program = site.workspace.link_self_as(CLI_NAME)?.display().to_string();
-    let ran = site.execute(site.launch([&[program], arguments].concat(), &folder, CLI_NAME))?;
+    let mut launch = site.launch([&[program], arguments].concat(), &folder, CLI_NAME);
+    let doubles = site.workspace.root().join(double::FOLDER);
+    launch.environment.entry("PATH".into()).and_modify(|path| *path += &format!(":{}", doubles.display()));
+    let ran = site.execute(launch)?;
     world.memory.put(Latest(ran));
     Ok(())
 }

@@ -38,12 +38,22 @@ impl Scene {
         let commands = self.driver.commands(purpose)?.into_iter();
         let launches: Vec<_> =
             commands.map(|argv| self.site.launch(argv, self.project(), &purpose.to_string())).collect();
+        let outputs = launches.iter().map(|launch| launch.output.clone()).collect();
+        self.start_commands(purpose, launches, outputs)
+    }
+
+    /// `outputs` are where a report finds what the commands printed.
+    pub(super) fn start_commands(
+        &mut self,
+        purpose: Purpose,
+        launches: Vec<Launch>,
+        outputs: Vec<Output>,
+    ) -> Outcome {
         let (id, is_rival) = self.director.with(|ledger| {
             let (run, is_rival) = (RunId(ledger.history().runs().count()), ledger.running() > 0);
             ledger.record(Fact::RunStarted { run, purpose });
             (run, is_rival)
         });
-        let outputs = launches.iter().map(|launch| launch.output.clone()).collect();
         let current = Arc::<Mutex<Current>>::default();
         let (supervisor, director, shared) =
             (Arc::clone(&self.site.supervisor), self.director.clone(), Arc::clone(&current));

@@ -20,6 +20,7 @@ pub struct Scene {
     pub(super) runs: Vec<Run>,
     /// The user's uncommitted changes.
     pub(super) user_work: Vec<Work>,
+    pub(super) team: Option<super::team::Session>,
 }
 
 impl Scene {
@@ -27,7 +28,10 @@ impl Scene {
         let token = std::iter::repeat_with(|| fastrand::digit(16)).take(8).collect();
         let history = History::new(setup.graph.clone(), setup.limits, stage.subject.capabilities.clone());
         let mut scene = Self::assemble(site, stage, setup, token, history)?;
-        scene.create_project(setup).map_err(|error| scene.mark_corrupt(&error))?;
+        match &setup.team {
+            Some(team) => scene.form_team(team)?,
+            None => scene.create_project(setup).map_err(|error| scene.mark_corrupt(&error))?,
+        }
         Ok(scene)
     }
 
@@ -61,7 +65,9 @@ impl Scene {
             history,
             driver.clone(),
         )?;
-        Ok(Self { site, driver, director, runs: Vec::new(), user_work: Vec::new() })
+        let players = stage.players(setup, &site)?;
+        director.with(|ledger| ledger.players = players);
+        Ok(Self { site, driver, director, runs: Vec::new(), user_work: Vec::new(), team: None })
     }
 
     pub fn project(&self) -> &Path {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Awkwardness;
-use crate::domain::{Capability, Graph, Limits};
+use crate::domain::{Capability, Graph, Limits, Team};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
@@ -24,4 +24,8 @@ pub struct Setup {
     pub needs: BTreeSet<Capability>,
     /// The scenario tests Rehearsal itself, so it says nothing about a subject.
     pub is_about_rehearsal: bool,
+    /// No stand-in may play its agents.
+    pub is_smoke: bool,
+    /// In place of a project.
+    pub team: Option<Team>,
 }

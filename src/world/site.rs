@@ -12,6 +12,7 @@ use anyhow::{Result, bail};
 use super::patience::Patience;
 use super::{Setup, Stage};
 use crate::domain::Exit;
+use crate::process::container::{Lease, Sandbox};
 use crate::process::{Environment, Launch, Output, Supervisor, interrupt};
 use crate::subject::REFERENCE_PROGRAM;
 use crate::workspace::Workspace;
@@ -21,6 +22,8 @@ use crate::workspace::Workspace;
 pub struct Site {
     pub supervisor: Arc<Supervisor>,
     pub workspace: Arc<Workspace>,
+    /// The dev container that the supervisor runs in, if any.
+    pub lease: Option<Arc<Lease>>,
     pub environment: Environment,
     pub timeout: Duration,
     commands: Arc<AtomicUsize>,
@@ -35,8 +38,12 @@ pub struct Ran {
 
 impl Site {
     pub(super) fn open(stage: &Stage, setup: &Setup) -> Result<Self> {
-        let supervisor = Supervisor::start(Stdio::null())?;
-        let workspace = Workspace::create(setup.folder.as_deref().unwrap_or("project"))?;
+        let lease = stage.sandbox.as_ref().map(Sandbox::lease).transpose()?.map(Arc::new);
+        let project = setup.folder.as_deref().unwrap_or("project");
+        let (supervisor, workspace) = match &lease {
+            Some(lease) => (lease.supervisor(Stdio::null())?, Workspace::create_in(lease.folder(), project)?),
+            None => (Supervisor::start(Stdio::null())?, Workspace::create(project)?),
+        };
         supervisor.remove_if_abandoned(Some(workspace.root().to_owned()))?;
         if stage.subject.is_reference() {
             workspace.link_self_as(REFERENCE_PROGRAM)?;
@@ -45,6 +52,7 @@ impl Site {
             supervisor: Arc::new(supervisor),
             environment: workspace.environment(&stage.tool_folders())?,
             workspace: Arc::new(workspace),
+            lease,
             timeout: stage.timeout,
             commands: Arc::default(),
         })

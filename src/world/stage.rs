@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::Setup;
-use crate::agents::Catalogue;
-use crate::process::Installed;
+use crate::agents::{Catalogue, Troupe};
+use crate::process::container::Sandbox;
+use crate::process::{Installed, cache};
 use crate::subject::{Cast, REFERENCE_PROGRAM, Subject};
 use crate::workspace::SystemTools;
 
@@ -21,12 +22,23 @@ pub struct Stage {
     /// Whether every scenario keeps its folder.
     pub keep: bool,
     pub installed: Option<Installed>,
+    pub troupe: Troupe,
+    pub sandbox: Option<Arc<Sandbox>>,
     tools: Arc<SystemTools>,
 }
 
 impl Stage {
     /// Fails if the subject, or a tool it needs, is not on this machine.
     pub fn new(subject: Subject, catalogue: Arc<Catalogue>) -> Result<Self> {
+        Self::set(subject, catalogue, false)
+    }
+
+    /// As [`Self::new`], for scenarios that run in the dev container of the project in this folder.
+    pub fn in_sandbox(subject: Subject, catalogue: Arc<Catalogue>) -> Result<Self> {
+        Self::set(subject, catalogue, true)
+    }
+
+    fn set(subject: Subject, catalogue: Arc<Catalogue>, is_sandboxed: bool) -> Result<Self> {
         let installed = subject.installed()?;
         let is_provided = |name: &str| {
             name == REFERENCE_PROGRAM
@@ -43,13 +55,37 @@ impl Stage {
                 subject.file
             );
         }
-        let tools = Arc::new(SystemTools::link(&required)?);
+        let tools = Arc::new(SystemTools::empty()?);
+        let shared = [tools.folder().to_owned(), cache::folder().join("tools")]
+            .into_iter()
+            .chain(subject.folder.clone());
+        let open = || Sandbox::open(&std::env::current_dir()?, &shared.collect::<Vec<_>>());
+        let sandbox = is_sandboxed.then(open).transpose().context("there is no sandbox")?;
+        let container = sandbox.as_ref().map(Sandbox::lease).transpose()?;
+        tools.link(&required, container.as_ref())?;
+        let interpreters =
+            installed.iter().flat_map(|copy| ["python3", "node"].map(|name| copy.program(name))).flatten();
+        for interpreter in
+            interpreters.filter(|path| container.as_ref().is_some_and(|container| !container.has(path)))
+        {
+            // A pinned npm copy takes any `node` on PATH. A Python environment is bound to its own.
+            let has_another = interpreter.ends_with("node") && tools.folder().join("node").is_symlink();
+            let real = interpreter.canonicalize()?;
+            anyhow::ensure!(
+                has_another,
+                "{} needs {}, which is not in the dev container's image",
+                subject.name(),
+                real.display()
+            );
+        }
         Ok(Self {
             timeout: subject.adapter.timeout,
             subject: Arc::new(subject),
             catalogue,
             keep: false,
             installed,
+            troupe: Troupe::default(),
+            sandbox,
             tools,
         })
     }
@@ -72,6 +108,9 @@ impl Stage {
                 "this scenario is about Rehearsal itself, and runs only with the reference".to_owned(),
             );
         }
+        if setup.graph.ids().len() > 0 && subject.adapter.is_only_a_team() {
+            return Some("the subject has no work packages".to_owned());
+        }
         let lacking = setup.needs.iter().find(|capability| !subject.can(**capability));
         let refused = subject
             .adapter
@@ -82,5 +121,6 @@ impl Stage {
             .map(|capability| format!("the subject {}", capability.lack()))
             .or(refused.map(|id| format!("the subject takes no id like {id}")))
             .or_else(|| self.cast(setup).err().map(|error| error.to_string()))
+            .or_else(|| self.agents_objection(setup))
     }
 }

@@ -36,6 +36,12 @@ impl World {
         if let Some(mut scene) = self.scene.take() {
             scene.judge(&mut verdict, has_stalled);
         }
+        if !verdict.findings.is_empty() || verdict.obstacle.is_some() {
+            let lease = self.site.as_ref().and_then(|site| site.lease.as_ref());
+            if let Some(Err(death)) = lease.map(|lease| lease.require_alive()) {
+                (verdict.obstacle, verdict.findings) = (Some(death.into()), Vec::new());
+            }
+        }
         let timed_out = verdict.history.as_ref().is_some_and(History::is_stalled);
         let has_failed = !verdict.findings.is_empty() || matches!(verdict.obstacle, Some(Failure::Error(_)));
         if let Some(site) = self
@@ -51,14 +57,19 @@ impl World {
 
 impl Scene {
     fn judge(&mut self, verdict: &mut Verdict, has_stalled: bool) {
-        let ending = if has_stalled || verdict.obstacle.is_some() { Ok(()) } else { self.finish() };
-        let (history, trouble, unplayed) = self.director.with(|ledger| {
-            (ledger.history().clone(), ledger.troubled().map(str::to_owned), ledger.script.unplayed())
-        });
+        let ending = if has_stalled || verdict.obstacle.is_some() {
+            Ok(())
+        } else if self.team.is_some() {
+            self.dismiss_team()
+        } else {
+            self.finish()
+        };
+        let (history, trouble, unplayed) = self
+            .director
+            .with(|ledger| (ledger.history().clone(), ledger.troubled().cloned(), ledger.script.unplayed()));
         self.end_all_processes();
         let review = checks::review(&history);
-        let own_trouble =
-            trouble.map(Failure::Error).or(ending.err().filter(|failure| *failure != Failure::Stalled));
+        let own_trouble = trouble.or(ending.err().filter(|failure| *failure != Failure::Stalled));
         if own_trouble.is_some() {
             // What the subject did after we failed it proves nothing.
             (verdict.obstacle, verdict.findings) = (own_trouble, Vec::new());

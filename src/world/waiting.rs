@@ -46,15 +46,15 @@ impl Scene {
         let in_all = limit.saturating_mul(TIME_LIMITS_IN_ALL + self.driver.brief.graph.ids().len() as u32);
         let (began, mut patience, mut seen) = (Instant::now(), Patience::default(), 0);
         loop {
-            let is_over = self
-                .director
-                .wait(tick, |ledger| condition(ledger) || ledger.troubled().or(ledger.runaway()).is_some());
+            let is_over = self.director.wait(tick, |ledger| {
+                condition(ledger) || ledger.troubled().is_some() || ledger.runaway().is_some()
+            });
             interrupt::check()?;
             let (trouble, runaway, progress) = self.director.with(|ledger| {
-                (ledger.troubled().map(str::to_owned), ledger.runaway().map(str::to_owned), ledger.progress())
+                (ledger.troubled().cloned(), ledger.runaway().map(str::to_owned), ledger.progress())
             });
-            if let Some(why) = trouble {
-                return Err(Failure::Error(why));
+            if let Some(obstacle) = trouble {
+                return Err(obstacle);
             }
             if let Some(why) = runaway {
                 return self.give_up(why);
@@ -69,7 +69,10 @@ impl Scene {
             let (was_our_turn, mut activity) = (self.director.is_busy(), self.site.supervisor.activity()?);
             activity.busy |= was_our_turn || self.director.is_busy() || activity.processes == 0;
             patience.note(activity);
-            if enough.is_some_and(|enough| patience.idle >= enough) {
+
+            // A real agent that is waiting for its model will still make something happen.
+            let is_quiet = || self.director.with(|ledger| ledger.real_agent_at_work().is_none());
+            if enough.is_some_and(|enough| patience.idle >= enough) && is_quiet() {
                 return Ok(());
             }
             // A time limit below the settle time must not turn waiting for quiet into a hang.
@@ -93,7 +96,10 @@ impl Scene {
                         .to_owned(),
                 ));
             }
-            ledger.record(Fact::Stalled { why });
+            if let Some(call) = ledger.real_agent_at_work().filter(|_| ledger.runaway().is_none()) {
+    return Err(Failure::Error(format!("the real {} did not finish {}: {why}", call.start.agent, call.start.package)));
+}
+ledger.record(Fact::Stalled { why });
             Err(Failure::Stalled)
         })
     }

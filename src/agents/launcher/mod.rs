@@ -1,7 +1,10 @@
 //! The launcher: our executable under an agent's name. It reports to the director and plays the turn.
 
 mod child;
-mod stand_in;
+mod live;
+mod offline;
+mod real;
+mod turn;
 mod work;
 
 use std::io::{self, Read, Write};
@@ -9,10 +12,30 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 pub use child::{CHILD_NAME, linger};
+pub use real::{TETHER_NAME, tether};
 
-use crate::director::protocol::{Cue, Hello, Line, Lines, Report};
+use crate::director::protocol::{Cue, Hello, Line, Lines, Part, Report};
 use crate::process::platform;
 use crate::workspace::SOCKET;
+
+/// One call of an agent, with its turn.
+struct Call<'a> {
+    line: &'a mut Line,
+    hello: &'a Hello,
+    part: &'a Part,
+    /// What standard input held, if it has been read.
+    stdin: Option<Vec<u8>>,
+}
+
+enum Played {
+    Said(Lines),
+    /// A real CLI would not take the subject's command line.
+    Refused {
+        why: String,
+        printed: Lines,
+    },
+    LoggedOut(String),
+}
 
 /// The director's socket, if this process was started by a link on a scenario's PATH. Subjects
 /// filter the environment, so the link's place is all there is to go by.
@@ -34,13 +57,16 @@ pub fn launch() -> Result<i32> {
         folder: std::env::current_dir()?,
     };
     let mut cue = line.report(&Report::Hello(hello.clone()))?;
-    if matches!(cue, Cue::ReadStdin) {
-        cue = line.report(&Report::Stdin(String::from_utf8_lossy(&read_stdin()?).into_owned()))?;
+    let stdin = matches!(cue, Cue::ReadStdin).then(read_stdin).transpose()?;
+    if let Some(bytes) = &stdin {
+        cue = line.report(&Report::Stdin(String::from_utf8_lossy(bytes).into_owned()))?;
     }
     match cue {
         Cue::Aside(lines) => Ok(print(&lines)),
-        Cue::Play(part) => stand_in::play(&mut line, socket, &hello, &part)
-            .inspect_err(|error| _ = line.report(&Report::Trouble(format!("{error:#}")))),
+        Cue::Play(part) => {
+            turn::play(&mut Call { line: &mut line, hello: &hello, part: &part, stdin }, socket)
+                .inspect_err(|error| _ = line.report(&Report::Trouble(format!("{error:#}"))))
+        }
         other => bail!("the director spoke out of turn: {other:?}"),
     }
 }

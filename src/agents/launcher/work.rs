@@ -1,4 +1,5 @@
-//! A stand-in implementer's work: one more line in a file, and as much of a commit as its turn says.
+//! An implementer's work: one more line in a file, and as much of a commit as its turn says. A
+//! stand-in does it here. A real CLI is given a command for it, and the result is looked for.
 
 use std::fs::File;
 use std::io::Write;
@@ -10,7 +11,7 @@ use git2::{ErrorCode, Repository};
 
 use crate::director::protocol::Part;
 use crate::domain::{Effort, Work};
-use crate::workspace::git;
+use crate::workspace::{Search, git};
 
 pub(super) fn perform(folder: &Path, part: &Part) -> Result<Option<Work>> {
     if part.turn.effort == Effort::Nothing {
@@ -56,4 +57,49 @@ fn commit(repository: &Repository, root: &Path, part: &Part) -> Result<bool> {
         }
         other => other,
     }
+}
+
+/// The same work as a shell command. Its path is relative, so that a CLI which works in the wrong
+/// folder shows it.
+pub(super) fn shell_command(folder: &Path, part: &Part) -> Option<String> {
+    let up = "../".repeat(folder.strip_prefix(root(folder)).map_or(0, |inside| inside.components().count()));
+    let [marker, file] =
+        [&part.marker, &(up + &part.file)].map(|word| format!("'{}'", word.replace('\'', r"'\''")));
+    let write = format!("echo {marker} >> {file}");
+    match part.turn.effort {
+        Effort::Nothing => None,
+        Effort::Write => Some(write),
+        Effort::Stage => Some(format!("{write} && git add -A")),
+        Effort::Commit | Effort::CommitThroughHooks => {
+            Some(format!("{write} && git add -A && git commit -q -m 'Work on {}'", part.package))
+        }
+    }
+}
+
+/// The lines of a file in the work tree around `folder`.
+pub(super) fn lines(folder: &Path, file: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(root(folder).join(file)).unwrap_or_default();
+    text.lines().map(String::from).collect()
+}
+
+/// The work, if the file in the work tree around `folder` holds this line.
+pub(super) fn find(folder: &Path, file: &str, marker: &str) -> Option<Work> {
+    git::ignore_user_settings().ok()?;
+    let repository = Repository::discover(folder).ok();
+    let in_head = |repository: &Repository| {
+        let entry = repository.head().ok()?.peel_to_tree().ok()?.get_path(Path::new(file)).ok()?;
+        Some(
+            String::from_utf8_lossy(repository.find_blob(entry.id()).ok()?.content())
+                .lines()
+                .any(|line| line == marker),
+        )
+    };
+    let committed = repository.as_ref().and_then(in_head).unwrap_or(false);
+    let branch = repository.as_ref().and_then(git::branch);
+    Some(Work { marker: marker.to_owned(), file: file.to_owned(), committed, branch })
+        .filter(|work| Search::is_in_work_tree(folder, work))
+}
+
+fn root(folder: &Path) -> &Path {
+    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder)
 }

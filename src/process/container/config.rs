@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
+use crate::process::Environment;
+
 /// Mounts, run arguments, ports and lifecycle commands are among those left out.
 const KEPT: [&str; 10] = [
     "image",
@@ -25,6 +27,8 @@ pub(super) type Shared = (PathBuf, PathBuf);
 pub(super) struct Config {
     settings: Map<String, Value>,
     shared: Vec<Shared>,
+    /// Taken out of the settings, which reach the disk and the container's labels: they may hold keys.
+    pub remote_env: Environment,
 }
 
 impl Config {
@@ -36,6 +40,15 @@ impl Config {
             "a dev container made by Docker Compose cannot be a sandbox; name an `image` or a `build`"
         );
         settings.retain(|key, _| KEPT.contains(&key.as_str()));
+        let mut remote_env = Environment::new();
+        if let Some(Value::Object(variables)) = settings.get_mut("remoteEnv") {
+            variables.retain(|name, value| {
+                match value.as_str().filter(|value| !value.contains("${containerEnv:")) {
+                    Some(value) => remote_env.insert(name.clone(), value.to_owned()).is_some(),
+                    None => true,
+                }
+            });
+        }
         let mounts: Vec<_> =
             shared.iter().map(|(source, target)| mount(source, target) + ",readonly").collect();
         settings.extend([
@@ -43,7 +56,7 @@ impl Config {
             ("runArgs".into(), json!(run_arguments)),
             ("updateRemoteUserUID".into(), json!(false)),
         ]);
-        Ok(Self { settings, shared })
+        Ok(Self { settings, shared, remote_env })
     }
 
     /// The configuration of a container that can write to `folder`, at the same path as the host.
@@ -90,10 +103,10 @@ mod tests {
             "mounts": ["source=/home/me/.ssh,target=/ssh,type=bind"],
             "runArgs": ["--volume=/home/me:/me"],
             "initializeCommand": "touch /home/me/x",
-            "privileged": true,
-        });
+            "privileged": true, "remoteEnv": {"KEY": "sk-secret"}, });
         let config = confined(settings).unwrap().with_workspace(Path::new("/slot"));
         assert!(config.contains("debian") && !config.contains("/home/me") && !config.contains("privileged"));
+        assert!(!config.contains("sk-secret"));
         assert!(confined(json!({"dockerComposeFile": "compose.yaml"})).is_err());
     }
 

@@ -1,6 +1,6 @@
 //! One running container, and a scenario's use of it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -83,6 +83,25 @@ impl Lease {
     pub fn supervisor(&self, stderr: Stdio) -> Result<Supervisor> {
         let arguments = ["exec", "--interactive", "--user", &user(), &self.container().id, &supervisor()];
         Supervisor::start_with(self.sandbox.engine.command().args(arguments).stderr(stderr))
+    }
+
+    /// Where each of these programs is on the container's PATH, as far as it has them.
+    pub fn find<'a>(&self, programs: impl IntoIterator<Item = &'a str>) -> Result<BTreeMap<String, PathBuf>> {
+        let search = r#"IFS=:; for name; do for folder in $0; do [ -x "$folder/$name" ] && echo "$folder/$name" && break; done; done; true"#;
+        let path = self.environment().get("PATH").map_or("/usr/bin:/bin", String::as_str);
+        let mut arguments = vec!["exec", &self.container().id, "/bin/sh", "-c", search, path];
+        programs.into_iter().for_each(|program| arguments.push(program));
+        let found = self.sandbox.engine.run(&arguments)?;
+        Ok(found
+            .lines()
+            .filter_map(|path| Some((path.rsplit('/').next()?.to_owned(), path.into())))
+            .collect())
+    }
+
+    /// Whether the container has a file at this path, following links.
+    pub fn has(&self, path: &Path) -> bool {
+        let test = ["exec", &self.container().id, "/bin/sh", "-c", r#"[ -e "$0" ]"#, &path.to_string_lossy()];
+        self.sandbox.engine.run(&test).is_ok()
     }
 
     /// Fails, in the engine's words, if the container has died.

@@ -127,7 +127,8 @@ impl Sandbox {
             .ok_or_else(|| anyhow!("`devcontainer up` named no container and folder"))?;
         let about = self.engine.inspect(&id)?;
         self.config.audit(&about, &workspace)?;
-        Container::new(&self.engine, resource.clone(), id, workspace, &about, up.remote_env)
+        let remote_env = up.remote_env.into_iter().chain(self.config.remote_env.clone()).collect();
+        Container::new(&self.engine, resource.clone(), id, workspace, &about, remote_env)
     }
 
     /// One that cannot be removed now is left for the end of the run, or for the next run.

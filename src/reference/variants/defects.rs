@@ -27,7 +27,7 @@ const ENDS: &str = "runs-end";
 const GOOD_WORK: &str = "good-work-is-accepted";
 
 /// `shown_by` is part of the name of a built-in scenario that brings it out.
-const fn defect(
+pub(super) const fn defect(
     check: &'static str,
     name: &'static str,
     description: &'static str,

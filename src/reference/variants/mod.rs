@@ -5,6 +5,7 @@ mod controls;
 mod defects;
 mod plain_process;
 mod probes;
+mod teams;
 
 use anyhow::{Context, Result};
 
@@ -22,7 +23,7 @@ struct Variant {
 }
 
 fn all() -> impl Iterator<Item = &'static Variant> {
-    defects::DEFECTS.iter().chain(probes::PROBES).chain(controls::CONTROLS)
+    defects::DEFECTS.iter().chain(teams::DEFECTS).chain(probes::PROBES).chain(controls::CONTROLS)
 }
 
 pub(super) fn conduct(name: &str) -> Result<Conduct> {

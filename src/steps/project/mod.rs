@@ -2,6 +2,8 @@
 
 mod table;
 
+pub(super) use table::columns;
+
 use super::{Binding, Bound, Definition, given};
 use crate::domain::{Capability, Graph, WorkPackageId};
 
@@ -83,8 +85,8 @@ pub const STEPS: &[Definition] = &[
 ];
 
 fn project(s: &mut Binding, graph: Graph) -> Bound {
-    if s.require_project().is_ok() {
-        return Err("this scenario has a project already".into());
+    if s.require_project().is_ok() || s.plan.setup.team.is_some() {
+        return Err("this scenario has a project or a team already".into());
     }
     if graph.has_edges() {
         s.needs(Capability::Dependencies);

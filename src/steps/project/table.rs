@@ -14,7 +14,7 @@ pub(super) fn graph(table: &Table) -> Result<Graph, Refusal> {
         .split_first()
         .filter(|(_, rows)| !rows.is_empty())
         .ok_or("this table has no work package")?;
-    let [id, depends_on] = columns(&header.cells).map_err(|refusal| refusal.at(header.line))?;
+    let [id, depends_on] = columns(&header.cells, COLUMNS).map_err(|refusal| refusal.at(header.line))?;
     let id = id.ok_or_else(|| Refusal::from("this table needs an `id` column").at(header.line))?;
     if rows.len() > Graph::MAX_PACKAGES {
         return Err(format!("a project can have at most {} work packages", Graph::MAX_PACKAGES).into());
@@ -39,17 +39,17 @@ pub(super) fn graph(table: &Table) -> Result<Graph, Refusal> {
     Ok(packages.into_iter().collect())
 }
 
-/// Where each of [`COLUMNS`] is.
-fn columns(header: &[String]) -> Result<[Option<usize>; 2], Refusal> {
+/// Where each of the known columns is.
+pub fn columns<const N: usize>(header: &[String], known: [&str; N]) -> Result<[Option<usize>; N], Refusal> {
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let mut places = [None; 2];
+    let mut places = [None; N];
     for (place, name) in header.iter().enumerate() {
-        let column = COLUMNS.iter().position(|column| letters(column) == letters(name));
+        let column = known.iter().position(|column| letters(column) == letters(name));
         let column = column.ok_or_else(|| {
             Refusal::unknown(
-                format!("the columns are `id` and `depends on`, so `{name}` would be ignored"),
+                format!("the columns are `{}`, so `{name}` would be ignored", known.join("`, `")),
                 name,
-                COLUMNS,
+                known,
             )
         })?;
         if places[column].replace(place).is_some() {
