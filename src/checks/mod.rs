@@ -56,6 +56,14 @@ pub const ALL: [Check; 9] = [
 pub const REAL_AGENTS: Check =
     Check { name: "agents-take-their-arguments", judge: agents_take_their_arguments::judge };
 
+/// Opens the reason of a scenario in which a check could not see enough.
+pub const UNJUDGED: &str = "could not judge";
+
+/// Whether a finding with this name comes from a check, and not from a step.
+pub fn is_named(name: &str) -> bool {
+    ALL.iter().any(|check| check.name == name)
+}
+
 /// What all the checks make of one history.
 #[derive(Debug, Default)]
 pub struct Review {

@@ -6,14 +6,14 @@ use std::path::Path;
 use anyhow::Result;
 use clap::Parser;
 
+use crate::runner::Case;
 use crate::runner::sources::BUILT_IN;
-use crate::runner::{Case, Options};
 
 /// Runs Rehearsal's scenarios. A word that is no path selects scenarios by their name.
 #[derive(Parser)]
 struct Arguments {
     #[command(flatten)]
-    options: Options,
+    run: super::run::Arguments,
     #[command(flatten)]
     libtest: Libtest,
 }
@@ -43,7 +43,8 @@ struct Libtest {
 }
 
 pub fn run() -> Result<i32> {
-    let Arguments { mut options, libtest } = Arguments::parse();
+    let Arguments { run: mut arguments, libtest } = Arguments::parse();
+    let options = &mut arguments.options;
     // cargo hands `cargo test src` to every test, so a folder is a path only if it is meant as one.
     let is_path = |word: &String| {
         !word.contains("::")
@@ -58,7 +59,7 @@ pub fn run() -> Result<i32> {
     let matches =
         |name: &str, filter: &String| if libtest.exact { name == filter } else { name.contains(filter) };
     let mut listed = Ok(());
-    let exit = super::run::run_selected(&options, |run| {
+    let exit = super::run::run_selected(&arguments, |run| {
         run.cases.retain(|case| {
             let name = test_name(case);
             let is_wanted = filters.is_empty() || filters.iter().any(|filter| matches(&name, filter));

@@ -127,6 +127,10 @@ impl Conversation<'_> {
 
     fn follow(&mut self, call: CallId, caller: &Caller) -> Result<()> {
         while let Some(report) = self.next() {
+            if matches!(report, Report::Reached(crate::domain::HoldPoint::BeforeWork)) {
+                let delay = self.director.with(|ledger| ledger.script.delays.get(&caller.package).copied());
+                delay.into_iter().for_each(std::thread::sleep);
+            }
             self.director.with(|ledger| {
                 if matches!(report, Report::Reached(HoldPoint::AfterWork)) {
                     ledger.performing.remove(&call);

@@ -70,6 +70,8 @@ pub struct Script {
     /// With the number of times each was played.
     turns: Vec<(Scripted, usize)>,
     holds: Vec<Armed>,
+    /// How long the agents of a package wait before they begin.
+    pub delays: std::collections::BTreeMap<WorkPackageId, std::time::Duration>,
     pub ledgers: Ledgers,
 }
 

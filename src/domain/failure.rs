@@ -34,6 +34,21 @@ impl Failure {
         Self::Unmet { message: message.into(), evidence: Vec::new() }
     }
 
+    /// The failure that a step unwound with, or else what `of_message` makes of its panic.
+    pub fn of_panic(payload: &(dyn std::any::Any + Send), of_message: impl FnOnce(&str) -> Self) -> Self {
+        let message =
+            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        payload.downcast_ref().cloned().unwrap_or_else(|| of_message(message.unwrap_or("a step panicked")))
+    }
+
+    /// Says where in a larger step it happened.
+    pub fn within(mut self, place: &str) -> Self {
+        if let Self::Unmet { message, .. } | Self::Error(message) = &mut self {
+            *message = format!("{place}: {message}");
+        }
+        self
+    }
+
     /// Fails with the message unless `met`.
     pub fn unless(met: bool, message: impl FnOnce() -> String) -> Outcome {
         if met { Ok(()) } else { Err(Self::unmet(message())) }

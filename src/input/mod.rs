@@ -1,12 +1,16 @@
 //! Reading the files that people write, and saying exactly what is wrong with them.
 
+mod digest;
 mod mistake;
 mod text;
 mod yaml;
 mod yaml_lines;
+mod yaml_mistakes;
 mod yaml_size;
 
+pub use digest::sha256;
 pub use mistake::{Mistake, Mistakes, nearest};
 pub use text::{MAX_FILE_BYTES, read, text};
 pub use yaml::yaml;
 pub use yaml_lines::line_of;
+pub use yaml_mistakes::yaml_or_mistakes;

@@ -12,6 +12,25 @@ static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid regex")
 });
 
+/// The parts of the parser's message about a key or a value that it does not know.
+pub(super) struct Unknown<'a> {
+    path: &'a str,
+    pub is_key: bool,
+    pub word: &'a str,
+    expected: &'a str,
+}
+
+impl<'a> Unknown<'a> {
+    pub fn read(message: &'a str) -> Option<Self> {
+        let (_, [path, kind, word, expected]) = UNKNOWN.captures(message)?.extract();
+        Some(Self { path, is_key: kind == "field", word, expected })
+    }
+
+    pub fn spelling(&self) -> Option<&'a str> {
+        nearest(self.word, self.expected.split('`').skip(1).step_by(2))
+    }
+}
+
 /// The value in a YAML file.
 pub fn yaml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Mistake> {
     yaml_size::check(file, text)?;
@@ -21,11 +40,11 @@ pub fn yaml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Mistake> {
 pub(super) fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> Mistake {
     let (line, column) = error.location().map_or((1, 1), |place| (place.line(), place.column()));
     let message = error.to_string().replacen(&format!(" at line {line} column {column}"), "", 1);
-    if let Some(parts) = UNKNOWN.captures(&message) {
-        let what = if &parts[2] == "field" { "key" } else { "value" };
-        let mistake = Mistake::new(file, line, format!("{}unknown {what} `{}`", &parts[1], &parts[3]));
-        return match nearest(&parts[3], parts[4].split('`').skip(1).step_by(2)) {
-            None => mistake.with_hint(format!("expected: {}", &parts[4])),
+    if let Some(unknown) = Unknown::read(&message) {
+        let what = if unknown.is_key { "key" } else { "value" };
+        let mistake = Mistake::new(file, line, format!("{}unknown {what} `{}`", unknown.path, unknown.word));
+        return match unknown.spelling() {
+            None => mistake.with_hint(format!("expected: {}", unknown.expected)),
             spelling => mistake.with_spelling(spelling),
         };
     }

@@ -56,7 +56,7 @@ impl Baseline {
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self, Vec<Mistake>> {
-        let mut baseline: Self = input::yaml(file, text).map_err(|mistake| vec![mistake])?;
+        let mut baseline: Self = input::yaml_or_mistakes(file, text)?;
         let entries = baseline.failures.iter_mut().enumerate();
         let faults = entries.filter_map(|(index, entry)| {
             let (key, cause) = entry.prepare().err()?;
@@ -66,8 +66,13 @@ impl Baseline {
         if mistakes.is_empty() { Ok(baseline) } else { Err(mistakes) }
     }
 
-    pub fn subject(&self) -> &str {
-        &self.subject
+    pub fn require_subject(&self, subject: &str) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.subject == subject,
+            "this baseline is for {}, and the subject is {subject}",
+            self.subject
+        );
+        Ok(())
     }
 
     /// Marks a failure as known if each of its findings is listed, and the baseline as stale if it

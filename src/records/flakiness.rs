@@ -11,6 +11,7 @@ use super::{Identity, Record, Status};
 const Z: f64 = 1.96;
 /// A condition is blamed when chance would give so many more failures less often than this.
 const SIGNIFICANCE: f64 = 0.025;
+const NEIGHBOURS: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Tally {
@@ -49,6 +50,19 @@ impl Tally {
     }
 }
 
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "failed {} of {}", self.failures, self.tries)
+    }
+}
+
+pub struct Flaky {
+    pub scenario: Identity,
+    pub tally: Tally,
+    /// Those that ended near it when it last failed, the one right before it last.
+    pub neighbours: Vec<Identity>,
+}
+
 /// The verdicts of each scenario, run after run.
 #[derive(Default)]
 pub struct Flakiness(BTreeMap<Identity, Series>);
@@ -61,13 +75,14 @@ struct Series {
     failed_last: Option<bool>,
     flips: usize,
     within_a_run: bool,
+    neighbours: Vec<Identity>,
 }
 
 impl Flakiness {
     /// Takes the records oldest first.
     pub fn add(&mut self, record: &Record) {
         let run = &record.provenance;
-        for result in &record.scenarios {
+        for (place, result) in record.scenarios.iter().enumerate() {
             let version = [
                 Some(result.digest.clone()),
                 run.subject_version.clone(),
@@ -78,6 +93,11 @@ impl Flakiness {
                 *series = Series { version, ..Series::default() };
             }
             series.within_a_run |= result.flaky;
+            if result.status.is_failure() || result.flaky {
+                let after = record.scenarios[place + 1..].iter().take(NEIGHBOURS / 2);
+                let before = &record.scenarios[place.saturating_sub(NEIGHBOURS)..place];
+                series.neighbours = after.chain(before).map(|neighbour| neighbour.identity()).collect();
+            }
             let statuses = result.tries.iter().map(|other| other.status).chain([result.status]);
             for status in statuses.filter(|status| !matches!(status, Status::Skipped | Status::Unavailable)) {
                 series.tally.add(status.is_failure());
@@ -89,10 +109,16 @@ impl Flakiness {
     }
 
     /// The worst first. A scenario that broke and was mended has flipped twice, and is not flaky.
-    pub fn flaky(&self) -> Vec<(Identity, Tally)> {
+    pub fn flaky(&self) -> Vec<Flaky> {
         let flaky = self.0.iter().filter(|(_, series)| series.within_a_run || series.flips > 2);
-        let mut flaky: Vec<_> = flaky.map(|(scenario, series)| (scenario.clone(), series.tally)).collect();
-        flaky.sort_by(|a, b| b.1.rate().total_cmp(&a.1.rate()));
+        let mut flaky: Vec<_> = flaky
+            .map(|(scenario, series)| Flaky {
+                scenario: scenario.clone(),
+                tally: series.tally,
+                neighbours: series.neighbours.clone(),
+            })
+            .collect();
+        flaky.sort_by(|a, b| b.tally.rate().total_cmp(&a.tally.rate()));
         flaky
     }
 }
@@ -102,22 +128,30 @@ impl Flakiness {
 #[serde(rename_all = "kebab-case")]
 pub enum Condition {
     Alone,
-    AgentsReordered,
+    AgentsInOrder,
+    AgentsInReverse,
     UnderLoad,
     AfterOthers,
     BesideOthers,
 }
 
 impl Condition {
-    pub const ALL: [Self; 5] =
-        [Self::Alone, Self::AgentsReordered, Self::UnderLoad, Self::AfterOthers, Self::BesideOthers];
+    pub const ALL: [Self; 6] = [
+        Self::Alone,
+        Self::AgentsInOrder,
+        Self::AgentsInReverse,
+        Self::UnderLoad,
+        Self::AfterOthers,
+        Self::BesideOthers,
+    ];
 }
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Alone => "alone",
-            Self::AgentsReordered => "agents finishing in reverse",
+            Self::AgentsInOrder => "slow agents, in order",
+            Self::AgentsInReverse => "slow agents, in reverse",
             Self::UnderLoad => "under load",
             Self::AfterOthers => "after other scenarios",
             Self::BesideOthers => "beside other scenarios",
@@ -136,16 +170,26 @@ pub enum Cause {
 }
 
 impl Cause {
-    /// The first condition that fails clearly more than running alone. Running beside others also
-    /// loads the machine and comes after some of them, so it is asked last.
+    /// By which condition fails clearly more than its control. Running beside others also loads
+    /// the machine and comes after some of them, so it is asked last.
     pub fn of(experiments: &BTreeMap<Condition, Tally>) -> Self {
-        let alone = experiments.get(&Condition::Alone).copied().unwrap_or_default();
-        match experiments.iter().find(|(_, tally)| tally.chance_beside(alone) < SIGNIFICANCE) {
-            Some((Condition::AgentsReordered, _)) => Self::Async,
-            Some((Condition::UnderLoad, _)) => Self::Timing,
-            Some((Condition::AfterOthers, _)) => Self::Ordering,
-            Some((Condition::BesideOthers, _)) => Self::Resource,
-            Some((Condition::Alone, _)) | None => Self::Unknown,
+        use Condition::*;
+        let is_worse = |condition, control| {
+            let pair = experiments.get(&condition).zip(experiments.get(&control));
+            pair.is_some_and(|(tally, control)| tally.chance_beside(*control) < SIGNIFICANCE)
+        };
+        if is_worse(AgentsInReverse, AgentsInOrder) || is_worse(AgentsInOrder, AgentsInReverse) {
+            Self::Async
+        } else if is_worse(AgentsInOrder, Alone) && is_worse(AgentsInReverse, Alone)
+            || is_worse(UnderLoad, Alone)
+        {
+            Self::Timing
+        } else if is_worse(AfterOthers, Alone) {
+            Self::Ordering
+        } else if is_worse(BesideOthers, Alone) {
+            Self::Resource
+        } else {
+            Self::Unknown
         }
     }
 
@@ -202,7 +246,7 @@ mod tests {
 
     #[test]
     fn a_cause_needs_clearly_more_failures_than_running_alone() {
-        let cause = |failures: [usize; 5]| {
+        let cause = |failures: [usize; 6]| {
             Cause::of(
                 &Condition::ALL
                     .into_iter()
@@ -210,9 +254,11 @@ mod tests {
                     .collect(),
             )
         };
-        assert_eq!(cause([0, 0, 6, 0, 6]), Cause::Timing);
-        assert_eq!(cause([0, 1, 0, 1, 5]), Cause::Resource);
-        assert_eq!(cause([2, 3, 4, 2, 3]), Cause::Unknown);
-        assert_eq!(cause([0; 5]), Cause::Unknown);
+        assert_eq!(cause([0, 0, 0, 6, 0, 6]), Cause::Timing);
+        assert_eq!(cause([1, 6, 6, 1, 1, 1]), Cause::Timing);
+        assert_eq!(cause([3, 0, 6, 3, 3, 3]), Cause::Async);
+        assert_eq!(cause([0, 1, 0, 0, 1, 5]), Cause::Resource);
+        assert_eq!(cause([2, 3, 4, 2, 3, 3]), Cause::Unknown);
+        assert_eq!(cause([0; 6]), Cause::Unknown);
     }
 }

@@ -6,6 +6,7 @@ mod experience;
 mod flakiness;
 mod merge;
 mod record;
+mod replay;
 mod result;
 mod secrets;
 mod shard;
@@ -19,10 +20,11 @@ pub use experience::Experience;
 pub use flakiness::{Cause, Condition, Flakiness, Tally};
 pub use merge::merge_shards;
 pub use record::{Provenance, Record, Totals};
+pub use replay::replay;
 pub use result::{Identity, ScenarioResult, Stability, Status, StepResult, StepStatus, Try};
 pub use secrets::Secrets;
 pub use shard::{Shard, Share};
-pub use signature::sha256;
+
 pub use store::Store;
 
 #[cfg(test)]

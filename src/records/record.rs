@@ -78,6 +78,12 @@ pub struct Totals {
     pub unstable: usize,
 }
 
+impl std::fmt::Display for Totals {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
+    }
+}
+
 impl Totals {
     fn add(&mut self, result: &ScenarioResult) {
         *match result.status {

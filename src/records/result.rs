@@ -139,6 +139,15 @@ impl ScenarioResult {
         Identity { file: self.file.clone(), name: self.name.clone(), agent: self.agent.clone() }
     }
 
+    /// Makes it a pass if there are none, and a failure otherwise.
+    pub fn set_findings(&mut self, findings: Vec<Finding>) {
+        let reasons: Vec<_> =
+            findings.iter().map(|finding| format!("{}: {}", finding.check, finding.message)).collect();
+        self.status = if findings.is_empty() { Status::Passed } else { Status::Failed };
+        self.reason = (!findings.is_empty()).then(|| reasons.join("; "));
+        self.findings = findings;
+    }
+
     /// The name, and the agent if it has one.
     pub fn title(&self) -> String {
         self.identity().to_string()

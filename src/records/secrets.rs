@@ -33,7 +33,8 @@ impl Secrets {
             .filter(|(name, value)| is_secret(&name.to_uppercase()) && value.trim().len() >= SHORTEST_SECRET)
             .map(|(_, value)| regex::escape(value.trim()))
             .collect();
-        values.sort_by_key(|value| std::cmp::Reverse(value.len()));
+        values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
+        values.dedup();
         values.push(format!("(?:{SHAPES})"));
         Self(Regex::new(&values.join("|")).expect("escaped values are valid"))
     }

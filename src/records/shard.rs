@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Identity, Record, sha256};
+use super::{Identity, Record};
+use crate::input::sha256;
 
 const MAX_SHARDS: usize = 1_000;
 

@@ -1,19 +1,8 @@
 //! A scenario's signature: what happened, without times, ids, paths or the order among packages.
 
-use sha2::{Digest, Sha256};
-
 use super::{ScenarioResult, Stability};
 use crate::domain::{Call, History, Meaning, join};
-
-/// The hexadecimal digest of the parts. Each is preceded by its length, so their borders count.
-pub fn sha256(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
-    let mut hasher = Sha256::new();
-    for part in parts {
-        hasher.update((part.as_ref().len() as u64).to_le_bytes());
-        hasher.update(part);
-    }
-    hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
-}
+use crate::input::sha256;
 
 pub(super) fn stability(repeats: &[ScenarioResult]) -> Stability {
     let outlines: Vec<_> = repeats.iter().map(outline).collect();

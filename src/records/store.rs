@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{Experience, Record, sha256};
+use super::{Experience, Record};
+use crate::input::sha256;
 use crate::process::cache;
 
 const KEPT_RUNS: usize = 100;

@@ -19,9 +19,8 @@ pub fn is_worth_retrying(result: &ScenarioResult) -> bool {
 
 /// The last try counts, unless one broke a check: work lost in a race is a defect however the next try goes.
 pub fn retried(tries: Vec<ScenarioResult>) -> ScenarioResult {
-    let is_check = |name: &str| checks::ALL.iter().any(|check| check.name == name);
     let broke_a_check = |result: &ScenarioResult| {
-        result.known.is_none() && result.findings.iter().any(|finding| is_check(&finding.check))
+        result.known.is_none() && result.findings.iter().any(|finding| checks::is_named(&finding.check))
     };
     let rank = |result: &ScenarioResult| match result.status {
         _ if broke_a_check(result) => 3,

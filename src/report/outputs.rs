@@ -12,7 +12,7 @@ use crate::records::Record;
 
 type Format = fn(&Record, &mut dyn Write) -> io::Result<()>;
 
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "Reports")]
 pub struct Outputs {
     /// Write the run's record: each result with its history, and the versions of all involved

@@ -59,7 +59,7 @@ pub fn lines(record: &Record) -> Vec<String> {
         ""
     };
     lines.push(format!("{} in {mode} mode{caveat}, {:.1}s", subject(&record.provenance), record.seconds));
-    lines.push(format!("{} passed, {} failed, {} skipped", totals.passed, totals.failed, totals.skipped));
+    lines.push(totals.to_string());
     lines
 }
 

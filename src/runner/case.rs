@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::sources::Source;
-use crate::input::Mistake;
-use crate::records::{ScenarioResult, StepResult, StepStatus};
+use crate::input::{Mistake, sha256};
+use crate::records::{Identity, ScenarioResult, StepResult, StepStatus};
 use crate::spec::{self, Feature, Scenario, Step};
 use crate::steps::{Action, Vocabulary};
 use crate::world::Setup;
@@ -76,6 +76,15 @@ impl Case {
         self.scenario.example_line.unwrap_or(self.scenario.line)
     }
 
+    pub fn identity(&self) -> Identity {
+        Identity { file: self.file.to_string(), name: self.scenario.name.clone(), agent: self.agent.clone() }
+    }
+
+    /// Changes when the steps do, and not when they only move.
+    pub fn digest(&self) -> String {
+        sha256(self.scenario.steps.iter().flat_map(Step::texts).map(|(_, text)| text))
+    }
+
     /// A result that says what the scenario is, and nothing yet of how it went.
     pub fn blank_result(&self) -> ScenarioResult {
         let Scenario { name, description, tags, steps, .. } = &*self.scenario;
@@ -100,6 +109,7 @@ impl Case {
             category: CATEGORIES.into_iter().find(has_tag).map(str::to_owned),
             tags: tags.clone(),
             agent: self.agent.clone(),
+            digest: self.digest(),
             steps: steps.iter().map(step).collect(),
             ..ScenarioResult::default()
         }

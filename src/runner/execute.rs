@@ -3,7 +3,6 @@
 //! Each gets a cucumber runner of its own, since a shared one costs more than linear time and runs
 //! all steps on one task. Its only step definition calls the action that was bound at load time.
 
-use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -40,10 +39,9 @@ pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
             _ => StepStatus::Failed,
         };
     }
-    let findings = verdict.findings.iter().map(|finding| format!("{}: {}", finding.check, finding.message));
+    result.set_findings(verdict.findings);
     (result.status, result.reason) = match verdict.obstacle {
-        None if verdict.findings.is_empty() => (Status::Passed, None),
-        None => (Status::Failed, Some(findings.collect::<Vec<_>>().join("; "))),
+        None => (result.status, result.reason),
         Some(Failure::Skip(why)) => (Status::Skipped, Some(why)),
         Some(Failure::Unavailable(why)) => (Status::Unavailable, Some(why)),
         Some(Failure::Error(why)) => (Status::Error, Some(why)),
@@ -55,7 +53,7 @@ pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
         seconds: began.elapsed().as_secs_f64(),
         // It would run on a machine that had more.
         warning: applies && result.status == Status::Skipped,
-        findings: verdict.findings,
+
         history: verdict.history,
         output: verdict.output,
         kept: verdict.kept,
@@ -107,16 +105,12 @@ fn next_step(world: &mut World, _: step::Context) -> LocalBoxFuture<'_, ()> {
 }
 
 fn failure(finished: &ScenarioFinished) -> Option<Failure> {
-    let of_panic = |payload: &(dyn Any + Send)| {
-        let message =
-            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        let fault =
-            || Failure::Error(format!("a fault in Rehearsal: {}", message.unwrap_or("a step panicked")));
-        payload.downcast_ref::<Failure>().cloned().unwrap_or_else(fault)
-    };
+    let fault = |message: &str| Failure::Error(format!("a fault in Rehearsal: {message}"));
     match finished {
         ScenarioFinished::StepPassed => None,
-        ScenarioFinished::StepFailed(_, _, StepError::Panic(payload)) => Some(of_panic(&**payload)),
+        ScenarioFinished::StepFailed(_, _, StepError::Panic(payload)) => {
+            Some(Failure::of_panic(&**payload, fault))
+        }
         other => Some(Failure::Error(format!("a fault in Rehearsal: {other:?}"))),
     }
 }

@@ -3,28 +3,34 @@
 mod case;
 mod casting;
 mod execute;
+pub mod experiments;
 mod options;
+mod pace;
 mod project;
+mod provenance;
 pub mod schedule;
 mod select;
 pub mod sources;
+pub mod trial;
 
-use std::io::Write;
+use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 pub use case::{Case, cases};
 pub use execute::execute;
 pub use options::{Options, duration};
+pub use pace::Pace;
 pub use project::Project;
 
-use crate::agents::Mode;
+use crate::agents::{Catalogue, Mode};
 use crate::domain::join;
 use crate::input::Mistakes;
 use crate::process::{interrupt, remove_tree};
-use crate::records::{Baseline, Provenance, Record};
-use crate::report::{Event, Writer};
-use crate::steps::Vocabulary;
+use crate::records::{Baseline, Provenance, Record, ScenarioResult, Secrets, Store};
+use crate::report::{Event, Writer, Writers};
 use crate::world::Stage;
 
 /// A run with everything loaded and checked, and nothing started.
@@ -33,79 +39,119 @@ pub struct Run {
     pub cases: Vec<Case>,
     pub baseline: Option<Baseline>,
     pub jobs: usize,
+    pub provenance: Provenance,
+    secrets: Secrets,
 }
 
 impl Run {
     /// Fails with every mistake in the user's files at once.
     pub fn prepare(options: &Options) -> Result<Self> {
-        let project = Project::here();
-        let catalogue = Arc::new(project.catalogue().map_err(Mistakes)?);
-        let mut mistakes = Vec::new();
+        let (project, mut mistakes) = (Project::here(), Vec::new());
+        let catalogue = project.catalogue().map_err(|found| mistakes.extend(found));
+        let catalogue = Arc::new(catalogue.unwrap_or_else(|()| Catalogue::built_in().clone()));
         let sources = sources::find(&options.paths, &project)?;
-        let cases =
-            cases(&sources, &Vocabulary::new(Arc::clone(&catalogue))).map_err(|found| mistakes.extend(found));
+        let vocabulary = sources::vocabulary(&sources, Arc::clone(&catalogue), &mut mistakes);
+        let cases = cases(&sources, &vocabulary).map_err(|found| mistakes.extend(found));
         let subject =
             project.subject(options.subject.as_deref(), &catalogue).map_err(|found| mistakes.extend(found));
         let baseline =
             options.baseline.as_ref().map(Baseline::load).transpose().map_err(|found| mistakes.extend(found));
-        let (Ok(cases), Ok(subject), Ok(baseline)) = (cases, subject, baseline) else {
+        let (Ok(cases), Ok(subject), Ok(baseline), true) = (cases, subject, baseline, mistakes.is_empty())
+        else {
             return Err(Mistakes(mistakes).into());
         };
-        if let Some(other) = baseline.as_ref().map(Baseline::subject) {
-            ensure!(
-                other == subject.name(),
-                "this baseline is for {other}, and the subject is {}",
-                subject.name()
-            );
-        }
+        baseline.iter().try_for_each(|baseline| baseline.require_subject(subject.name()))?;
         let cases = select::select(cases, &sources, options)?;
         let (mut stage, cases) = options.casting.stage(subject, catalogue, cases)?;
         (stage.timeout, stage.keep) = (options.timeout.unwrap_or(stage.timeout), options.keep);
-        Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs() })
+        let provenance = provenance::of(&stage, &cases, &sources, &vocabulary, options);
+        let inherited = std::env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let given = cases.iter().flat_map(|case| case.setup.environment.clone());
+        let secrets = Secrets::among(inherited.chain(given).chain(stage.subject.adapter.environment.clone()));
+        Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs(), provenance, secrets })
     }
 
-    pub fn execute(&self, writers: &mut [Box<dyn Writer>]) -> Result<Record> {
-        let subject = &self.stage.subject;
-        let mut record = Record::new(Provenance {
-            rehearsal: env!("CARGO_PKG_VERSION").to_owned(),
-            subject: subject.name().to_owned(),
-            subject_version: subject.version(),
-            mode: self.stage.troupe.mode.to_string(),
-            agents: casting::real_agents(&self.stage, &self.cases),
-            ..Provenance::default()
-        });
+    pub fn execute(mut self, pace: &Pace, writers: Vec<Box<dyn Writer>>) -> Result<Record> {
+        let (store, mut writers) = (Store::here()?, Writers::new(writers));
+        let mut record = self.arrange(pace, &store)?;
+        writers.tell(Event::RunStarted { provenance: &record.provenance, total: self.cases.len() });
         if self.stage.troupe.mode == Mode::Live && !record.provenance.agents.is_empty() {
             let agents = join(record.provenance.agents.keys());
-            _ = writeln!(std::io::stderr(), "live mode: these agents will spend tokens: {agents}");
+            writers.tell(Event::Notice(&format!("live mode: these agents will spend tokens: {agents}")));
         }
-        // One writer's failure must not cost the others their report.
-        let mut failure = Ok(());
-        let mut tell = |event: Event| {
-            writers
-                .iter_mut()
-                .for_each(|writer| _ = writer.write(&event).map_err(|error| failure = Err(error)))
-        };
-        tell(Event::RunStarted { provenance: &record.provenance, total: self.cases.len() });
-        schedule::side_by_side(
+        let (began, has_failed, mut ended) = (Instant::now(), AtomicBool::new(false), HashSet::new());
+        schedule::side_by_side_while(
             &self.cases,
             self.jobs,
-            |case| execute(&self.stage, case),
+            || {
+                !has_failed.load(Ordering::Relaxed)
+                    && pace.budget.is_none_or(|budget| began.elapsed() < budget)
+            },
+            |case| {
+                let result = pace.try_out(|| self.try_once(case));
+                has_failed.fetch_or(pace.fail_fast && result.exit_class() != 0, Ordering::Relaxed);
+                result
+            },
             |case, progress| match progress {
-                None => tell(Event::ScenarioStarted { name: &case.scenario.name }),
+                None => writers.tell(Event::ScenarioStarted { name: &case.identity().to_string() }),
                 Some(_) if interrupt::requested() => {}
-                Some(mut result) => {
-                    self.baseline.iter().for_each(|baseline| baseline.apply(&mut result));
-                    if result.known.is_some() && !self.stage.keep {
-                        result.kept.take().map(|folder| remove_tree(&folder));
-                    }
-                    tell(Event::ScenarioEnded(&result));
+                Some(result) => {
+                    ended.insert(case.identity());
+                    writers.tell(Event::ScenarioEnded(&result));
                     record.push(result);
                 }
             },
         )?;
+        record.deferred =
+            self.cases.iter().map(Case::identity).filter(|case| !ended.contains(case)).collect();
         record.error = interrupt::check().err().map(|error| error.to_string());
-        tell(Event::RunEnded(&record));
-        failure?;
+        if let Err(error) = store.save(&record) {
+            writers.tell(Event::Notice(&format!(
+                "warning: the record of this run was not kept in the cache: {error}"
+            )));
+        }
+        writers.tell(Event::RunEnded(&record));
+        writers.finish()?;
         Ok(record)
+    }
+
+    /// Leaves this shard's cases in their order, and opens the record.
+    fn arrange(&mut self, pace: &Pace, store: &Store) -> Result<Record> {
+        let mut record = Record::new(self.provenance.clone());
+        let provenance = &mut record.provenance;
+        provenance.seed = pace.seed.unwrap_or(provenance.seed);
+        provenance.settings.extend(pace.repeat.map(|repeat| ("repeat".to_owned(), repeat.to_string())));
+        provenance
+            .settings
+            .extend((pace.retries > 0).then(|| ("retries".to_owned(), pace.retries.to_string())));
+        record.max_unstable = pace.max_unstable;
+        if let Some(shard) = pace.shard {
+            let durations = pace.durations.as_deref().map(Record::load).transpose()?;
+            let (ours, share) =
+                shard.choose(&Vec::from_iter(self.cases.iter().map(Case::identity)), durations.as_ref());
+            self.cases = self
+                .cases
+                .drain(..)
+                .zip(ours)
+                .filter_map(|(case, is_ours)| is_ours.then_some(case))
+                .collect();
+            record.shard = Some(share);
+        }
+        pace.sort(&mut self.cases, &store.experience(&provenance.subject, &provenance.mode), provenance.seed);
+        Ok(record)
+    }
+
+    fn try_once(&self, case: &Case) -> ScenarioResult {
+        let mut result = execute(&self.stage, case);
+        self.baseline.iter().for_each(|baseline| baseline.apply(&mut result));
+        if result.known.is_some() && !self.stage.keep {
+            result.kept.take().map(|folder| remove_tree(&folder));
+        }
+        result
+            .rerun
+            .extend(self.provenance.settings.get("timeout").map(|timeout| format!(" --timeout {timeout}")));
+        self.secrets.scrub(&mut result);
+        result
     }
 }

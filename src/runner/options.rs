@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use regex::Regex;
 
-use crate::report::Outputs;
 use crate::spec::TagExpression;
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -39,8 +38,6 @@ pub struct Options {
     /// The subject's known failures, which are shown and do not fail the run
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
-    #[command(flatten)]
-    pub outputs: Outputs,
 }
 
 impl Options {

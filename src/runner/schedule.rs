@@ -13,10 +13,22 @@ pub fn side_by_side<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,
     work: impl Fn(&T) -> R + Sync,
+    note: impl FnMut(&T, Option<R>),
+) -> Result<()> {
+    side_by_side_while(items, jobs, || true, work, note)
+}
+
+/// The same, but no more items are taken once `goes_on` says no.
+pub fn side_by_side_while<T: Sync, R: Send>(
+    items: &[T],
+    jobs: usize,
+    goes_on: impl Fn() -> bool + Sync,
+    work: impl Fn(&T) -> R + Sync,
     mut note: impl FnMut(&T, Option<R>),
 ) -> Result<()> {
     let next = AtomicUsize::new(0);
-    let take = || items.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| !interrupt::requested());
+    let take =
+        || items.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| goes_on() && !interrupt::requested());
     // cucumber swaps the process's panic hook, and several at once would lose it.
     let hook = std::panic::take_hook();
     let ran = thread::scope(|scope| {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use include_dir::{Dir, include_dir};
@@ -10,12 +11,16 @@ use indexmap::IndexMap;
 use walkdir::WalkDir;
 
 use super::Project;
+use crate::agents::Catalogue;
 use crate::input::{self, Mistake};
+use crate::steps::{Composed, Vocabulary};
 
 static FEATURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/features");
 
 /// The path of the features that are part of the executable.
 pub const BUILT_IN: &str = "built-in";
+
+const STEPS_FILES: [&str; 2] = ["steps.yaml", "steps.yml"];
 
 pub struct Source {
     pub file: String,
@@ -51,6 +56,27 @@ pub fn find(paths: &[String], project: &Project) -> Result<Vec<Source>> {
     Ok(sources.into_values().collect())
 }
 
+/// Our steps, and those composed in a `steps.yaml` beside a source or above it within `features`.
+pub fn vocabulary(sources: &[Source], catalogue: Arc<Catalogue>, mistakes: &mut Vec<Mistake>) -> Vocabulary {
+    let mut folders = indexmap::IndexSet::new();
+    for source in sources {
+        let above: Vec<_> = Path::new(&source.file).ancestors().skip(1).collect();
+        let top = above.iter().position(|folder| folder.ends_with(Project::FEATURES));
+        folders.extend(above.into_iter().take(top.unwrap_or(0) + 1));
+    }
+    let (mut seen, mut steps) = (HashSet::new(), Vec::new());
+    let files = folders.iter().flat_map(|folder| STEPS_FILES.map(|name| folder.join(name)));
+    for file in files.filter(|file| file.canonicalize().is_ok_and(|real| seen.insert(real))) {
+        let loaded = input::read(&file).map(|text| Composed::load(&file.display().to_string(), &text));
+        let (sound, found) = loaded.unwrap_or_else(|mistake| (Vec::new(), vec![mistake]));
+        steps.extend(sound);
+        mistakes.extend(found);
+    }
+    let mut vocabulary = Vocabulary::new(catalogue);
+    mistakes.extend(vocabulary.compose(steps));
+    vocabulary
+}
+
 fn built_in(wanted: &Path) -> Vec<Source> {
     let folders = FEATURES.dirs().flat_map(|category| [category].into_iter().chain(category.dirs()));
     let files = folders.flat_map(Dir::files).map(|file| (Path::new(BUILT_IN).join(file.path()), file));
@@ -75,7 +101,7 @@ fn on_disk(path: &Path) -> Result<Vec<Source>> {
         .filter_entry(|entry| !is_hidden(entry))
     {
         let entry = entry?;
-        let file = entry.path().display().to_string();
+        let file = entry.path().strip_prefix(".").unwrap_or(entry.path()).display().to_string();
         if entry.file_type().is_dir() {
             continue;
         }

@@ -39,15 +39,7 @@ impl Section {
 
     /// Every text in the steps that examples are filled into, with its line.
     pub fn texts(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.steps.iter().flat_map(|step| {
-            let rows = step.table.iter().flat_map(|table| &table.rows);
-            let cells = rows.flat_map(|row| row.cells.iter().map(|cell| (row.line, cell.as_str())));
-            [&step.text]
-                .into_iter()
-                .chain(&step.doc_string)
-                .map(|text| (step.line, text.as_str()))
-                .chain(cells)
-        })
+        self.steps.iter().flat_map(Step::texts)
     }
 }
 

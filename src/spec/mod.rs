@@ -17,6 +17,7 @@ mod conformance;
 mod tests;
 
 pub use tags::TagExpression;
+pub use tokens::placeholders;
 
 use crate::input::{self, Mistake};
 
@@ -61,6 +62,15 @@ pub struct Step {
     pub doc_string: Option<String>,
 }
 
+impl Step {
+    /// Its words, its doc string and each of its cells, with their lines.
+    pub fn texts(&self) -> impl Iterator<Item = (usize, &str)> {
+        let rows = self.table.iter().flat_map(|table| &table.rows);
+        let cells = rows.flat_map(|row| row.cells.iter().map(|cell| (row.line, cell.as_str())));
+        [&self.text].into_iter().chain(&self.doc_string).map(|text| (self.line, text.as_str())).chain(cells)
+    }
+}
+
 /// The header is row 0. There are no empty rows, and all rows are equally long.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
@@ -96,4 +106,21 @@ pub fn load_leniently(file: &str, bytes: &[u8]) -> (Option<Feature>, Vec<Mistake
     mistakes.sort();
     mistakes.dedup();
     (feature, mistakes)
+}
+
+/// Steps with no scenario round them, which begin on `line` of a larger file.
+pub fn load_steps(file: &str, text: &str, line: usize) -> Result<Vec<Step>, Vec<Mistake>> {
+    let framed = format!("Feature:\nScenario:\n{}{text}", "\n".repeat(line.saturating_sub(3)));
+    let parser::Parsed { mut document, errors: mut mistakes, doubts } = parser::parse(file, &framed);
+    let strays = document[1]
+        .prose
+        .iter()
+        .map(|(line, _)| *line)
+        .chain(document[2..].iter().map(|section| section.line));
+    let refuse = |line| {
+        Mistake::new(file, line, "this is no step")
+            .with_hint("start it with `Given`, `When`, `Then` or `And`")
+    };
+    mistakes.extend(doubts.into_iter().chain(strays.map(refuse)));
+    if mistakes.is_empty() { Ok(document.swap_remove(1).steps) } else { Err(mistakes) }
 }

@@ -98,6 +98,14 @@ impl<'a> Binding<'a> {
             .ok_or_else(|| "give a relative path without `..`".into())
     }
 
+    /// The next `{text}`, as a regular expression in which `^` and `$` match at each line.
+    pub fn regex(&mut self) -> Result<regex::Regex, Refusal> {
+        regex::RegexBuilder::new(&self.some_text()?)
+            .multi_line(true)
+            .build()
+            .map_err(|error| error.to_string().into())
+    }
+
     pub fn role(&mut self) -> Role {
         let role = self.any_role();
         if role == Role::Review {
@@ -170,6 +178,29 @@ impl<'a> Binding<'a> {
         self.require_project()?;
         self.plan.is_built = true;
         self.act(move |world| action(world.scene()?))
+    }
+
+    /// An action on the files in [`World::place`].
+    pub fn in_folder(
+        &mut self,
+        action: impl Fn(&std::path::Path) -> Outcome + Send + Sync + 'static,
+    ) -> Bound {
+        self.built().act(move |world| action(&world.place()?.1))
+    }
+
+    /// Notes that the step works in the project, if there is one, so its description is final.
+    pub fn built(&mut self) -> &mut Self {
+        self.plan.is_built = true;
+        self
+    }
+
+    /// Refuses the step unless an earlier one, such as `example`, has left this mark.
+    pub fn after(&mut self, mark: &str, example: &str) -> Result<&mut Self, Refusal> {
+        if self.plan.marks.contains(&mark) {
+            Ok(self)
+        } else {
+            Err(format!("put `{example}` before this").into())
+        }
     }
 
     /// An action that makes sense only once the subject has been started.

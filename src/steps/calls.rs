@@ -45,9 +45,13 @@ pub const STEPS: &[Definition] = &[
         },
     ),
     then("the {role} of {package} was told {text}", "the implementer of WP01 was told \"add a test\"", |s| {
-        let (role, package, text) = (s.role(), s.package()?, s.some_text()?);
-        s.after_start(move |scene| calls::told(scene, &package, role, &text))
+        told(s, true)
     }),
+    then(
+        "the {role} of {package} was not told {text}",
+        "the implementer of WP02 was not told \"add a test\"",
+        |s| told(s, false),
+    ),
     then("every check holds", "every check holds", |s| s.at_end(calls::some_were_made)),
     then("no agent is left running", "no agent is left running", |s| s.at_end(work::no_agent_is_left)),
 ];
@@ -65,4 +69,9 @@ fn called(s: &mut Binding, role: Role, times: fn(&mut Binding) -> RangeInclusive
 fn started_after(s: &mut Binding) -> Bound {
     let (package, earlier) = (s.package()?, s.packages()?);
     s.after_start(move |scene| calls::started_after(scene, &package, &earlier))
+}
+
+fn told(s: &mut Binding, expected: bool) -> Bound {
+    let (role, package, text) = (s.role(), s.package()?, s.some_text()?);
+    s.after_start(move |scene| calls::told(scene, &package, role, &text, expected))
 }

@@ -3,14 +3,22 @@
 
 mod agents;
 mod binding;
+mod branches;
+mod browser;
 mod calls;
+mod commands;
+mod composed;
+mod composing;
 mod faults;
+mod files;
 mod holds;
 mod lanes;
 mod nested;
+mod own;
 mod pattern;
 mod plan;
 mod project;
+mod project_tests;
 mod repository;
 mod reviews;
 mod running;
@@ -21,6 +29,8 @@ mod vocabulary;
 mod work;
 
 pub use binding::{Action, Binding, Bound, Refusal};
+pub use composed::{Composed, StepsFile};
+pub use own::OrStop;
 pub use plan::Plan;
 use project::columns;
 pub use vocabulary::{BoundScenario, Vocabulary};
@@ -58,6 +68,11 @@ pub const TOPICS: &[Topic] = &[
     Topic { title: "A manager-led team", steps: team::STEPS },
     Topic { title: "What a team did", steps: team::OUTCOMES },
     Topic { title: "Real agents", steps: agents::STEPS },
+    Topic { title: "Branches and commits", steps: branches::STEPS },
+    Topic { title: "Files and values", steps: files::STEPS },
+    Topic { title: "Commands", steps: commands::STEPS },
+    Topic { title: "The project's own tests", steps: project_tests::STEPS },
+    Topic { title: "A browser", steps: browser::STEPS },
     Topic { title: "Two scenarios at once", steps: twin::STEPS },
     Topic { title: "Rehearsal's own verdicts", steps: nested::STEPS },
 ];

@@ -43,8 +43,5 @@ pub const STEPS: &[Definition] = &[
 ];
 
 fn after_run(s: &mut Binding, action: impl Fn(&mut World) -> Outcome + Send + Sync + 'static) -> Bound {
-    if !s.plan.marks.contains(&HAS_RUN) {
-        return Err("put `When Rehearsal runs with \"...\"` before this".into());
-    }
-    s.act(action)
+    s.after(HAS_RUN, "When Rehearsal runs with \"...\"")?.act(action)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pattern::{Argument, Pattern};
 use super::tokens::{Token, tokens};
-use super::{Action, Binding, Bound, Definition, Plan, Refusal, TOPICS};
+use super::{Action, Binding, Bound, Composed, Definition, Plan, Refusal, TOPICS, own};
 use crate::agents::Catalogue;
 use crate::input::{Mistake, nearest};
 use crate::spec::{Scenario, Step, StepKind};
@@ -13,6 +13,7 @@ use crate::world::Setup;
 pub struct Vocabulary {
     /// Those with the most fixed words first.
     definitions: Vec<(Pattern, Definition)>,
+    pub(super) composed: Vec<Composed>,
     catalogue: Arc<Catalogue>,
 }
 
@@ -29,7 +30,7 @@ impl Vocabulary {
         let mut definitions: Vec<_> =
             all.map(|definition| (Pattern::new(definition.pattern), *definition)).collect();
         definitions.sort_by_cached_key(|(pattern, _)| std::cmp::Reverse(pattern.weight()));
-        Self { definitions, catalogue }
+        Self { definitions, composed: Vec::new(), catalogue }
     }
 
     /// In a file that is not `whole`, a line could not be read, so only the steps' words are judged.
@@ -39,7 +40,7 @@ impl Vocabulary {
             match self.bind_step(step, &mut plan) {
                 Ok(action) => actions.push(action),
                 // Without the earlier step the plan is incomplete, so only the words can be judged.
-                Err(_) if !(whole && mistakes.is_empty()) && self.is_step(&step.text) => {}
+                Err(_) if !(whole && mistakes.is_empty()) && self.objection(step).is_none() => {}
                 Err(Refusal { cause, spelling, line }) => {
                     mistakes.push(
                         Mistake::new(file, line.unwrap_or(step.line), cause)
@@ -64,12 +65,28 @@ impl Vocabulary {
 
     /// Whether these words are a step of the vocabulary.
     pub fn is_step(&self, text: &str) -> bool {
-        tokens(text).is_ok_and(|tokens| self.find(&tokens).is_some())
+        tokens(text).is_ok_and(|tokens| self.find(&tokens).is_some() || self.find_composed(&tokens).is_some())
     }
 
-    fn bind_step(&self, step: &Step, plan: &mut Plan) -> Bound {
+    /// Why the step's words are none of ours or the user's, if they are not.
+    pub(super) fn objection(&self, step: &Step) -> Option<Refusal> {
+        let is_known = self.is_step(&step.text) || own::bind(step).is_some();
+        (!is_known)
+            .then(|| tokens(&step.text).map_or_else(Refusal::from, |tokens| self.unknown(step, &tokens)))
+    }
+
+    pub(super) fn bind_step(&self, step: &Step, plan: &mut Plan) -> Bound {
+        if let Some(bound) = own::bind(step) {
+            plan.asserts |= step.kind == StepKind::Then;
+            return bound;
+        }
         let tokens = tokens(&step.text)?;
-        let (definition, arguments) = self.find(&tokens).ok_or_else(|| self.unknown(step, &tokens))?;
+        let Some((definition, arguments)) = self.find(&tokens) else {
+            return self
+                .find_composed(&tokens)
+                .ok_or_else(|| self.unknown(step, &tokens))
+                .and_then(|_| self.bind_composed(step, plan));
+        };
         plan.asserts |= definition.kind == StepKind::Then;
         let mut binding = Binding {
             plan,
@@ -85,15 +102,20 @@ impl Vocabulary {
         Ok(action)
     }
 
-    fn find(&self, tokens: &[Token]) -> Option<(&Definition, Vec<Argument>)> {
+    pub(super) fn find(&self, tokens: &[Token]) -> Option<(&Definition, Vec<Argument>)> {
         self.definitions
             .iter()
             .find_map(|(pattern, definition)| Some((definition, pattern.arguments(tokens)?)))
     }
 
     fn unknown(&self, step: &Step, tokens: &[Token]) -> Refusal {
-        let spellings: Vec<_> =
-            self.definitions.iter().map(|(pattern, _)| pattern.spelled_like(tokens)).collect();
+        let spellings: Vec<_> = self
+            .definitions
+            .iter()
+            .map(|(pattern, _)| pattern)
+            .chain(self.composed.iter().map(|step| &step.pattern))
+            .map(|pattern| pattern.spelled_like(tokens))
+            .collect();
         let spelling = nearest(&step.text, spellings.iter().map(String::as_str)).map(str::to_owned);
         Refusal {
             cause: format!("there is no step `{}`; `rehearsal steps` lists them all", step.text),

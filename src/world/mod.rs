@@ -1,12 +1,17 @@
 //! One scenario's state, and all that its steps can do.
 
 mod awkward;
+pub mod browser;
+pub mod commands;
 pub mod expect;
+pub mod files;
 mod memory;
 pub mod nested;
 mod observe;
+mod origin;
 mod patience;
 mod players;
+pub mod project_tests;
 mod runs;
 mod scene;
 mod setup;
@@ -21,6 +26,7 @@ use std::sync::Arc;
 
 pub use awkward::Awkwardness;
 pub use memory::Memory;
+pub use origin::Origin;
 pub use scene::Scene;
 pub use setup::Setup;
 pub use site::{Ran, Site};

@@ -57,7 +57,7 @@ impl Scene {
             workspace.link_self_as(actor.executable())?;
         }
         let driver = Arc::new(Driver::new(Arc::clone(&stage.subject), brief, workspace.project())?);
-        site.environment.extend(driver.environment()?);
+        site.environment.extend(driver.environment()?.into_iter().chain(setup.environment.clone()));
         let director = Director::start(
             &workspace.root().join(SOCKET),
             workspace.space(),
@@ -86,8 +86,17 @@ impl Scene {
 
     fn create_project(&mut self, setup: &Setup) -> Result<()> {
         let repository = git::init(self.project(), &self.driver.brief.branch)?;
-        workspace::write(self.project(), "README.md", "# A project\n")?;
-        for (path, content) in self.driver.files()? {
+        match &setup.origin {
+            Some(origin) => origin.fill(self)?,
+            None => workspace::write(self.project(), "README.md", "# A project\n")?,
+        }
+        for (path, mut content) in self.driver.files()?.into_iter().chain(setup.files.clone()) {
+            // What the project ignores and what the subject needs ignored both count.
+            if path == ".gitignore"
+                && let Ok(earlier) = std::fs::read_to_string(self.project().join(&path))
+            {
+                content = format!("{earlier}\n{content}");
+            }
             workspace::write(self.project(), &path, &content)?;
         }
         git::commit_all(&repository, "Start the project")?;

@@ -1,10 +1,10 @@
 //! What a scenario's steps say of its project. It is known before anything runs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Awkwardness;
+use super::{Awkwardness, Origin};
 use crate::domain::{Capability, Graph, Limits, Team};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,12 @@ pub struct Setup {
     /// The name of the project's folder.
     pub folder: Option<String>,
     pub task_size: usize,
+    pub origin: Option<Origin>,
+    /// Paths and contents to add to the first commit.
+    pub files: Vec<(String, String)>,
+    pub environment: BTreeMap<String, String>,
+    /// Programs from the user's PATH.
+    pub tools: Vec<String>,
     pub awkwardness: Vec<Awkwardness>,
     /// What the subject must be able to do for the scenario to apply.
     pub needs: BTreeSet<Capability>,

@@ -48,14 +48,17 @@ impl Site {
         if stage.subject.is_reference() {
             workspace.link_self_as(REFERENCE_PROGRAM)?;
         }
-        Ok(Self {
+        let mut site = Self {
             supervisor: Arc::new(supervisor),
             environment: workspace.environment(&stage.tool_folders())?,
             workspace: Arc::new(workspace),
             lease,
             timeout: stage.timeout,
             commands: Arc::default(),
-        })
+        };
+        site.environment.extend(setup.environment.clone());
+        setup.tools.iter().try_for_each(|tool| site.lend(tool).map(drop))?;
+        Ok(site)
     }
 
     /// A command in the scenario's environment, whose output goes to files named after `label`.

@@ -81,7 +81,7 @@ impl Scene {
                 unplayed.into_iter().map(|(check, message)| Finding { check, message, evidence: Vec::new() });
             verdict.findings.extend(missed);
             let unknown = review.unknown.into_iter().next().filter(|_| verdict.findings.is_empty());
-            verdict.obstacle = unknown.map(|why| Failure::Error(format!("could not judge {why}")));
+            verdict.obstacle = unknown.map(|why| Failure::Error(format!("{} {why}", checks::UNJUDGED)));
         }
         if !verdict.findings.is_empty() || verdict.obstacle.is_some() {
             let outputs = self.runs.last().into_iter().flat_map(|run| &run.outputs);

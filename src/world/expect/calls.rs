@@ -96,14 +96,15 @@ pub fn await_acceptance(scene: &Scene, packages: &[WorkPackageId]) -> Outcome {
 }
 
 /// The latest such call's prompt holds the text.
-pub fn told(scene: &Scene, package: &WorkPackageId, role: Role, text: &str) -> Outcome {
+pub fn told(scene: &Scene, package: &WorkPackageId, role: Role, text: &str, expected: bool) -> Outcome {
     count(scene, std::slice::from_ref(package), role, 1..)?;
     let was_told = scene.director.with(|ledger| {
         let call = ledger.history().calls().in_role(package, role).next_back();
         call.and_then(|call| ledger.prompt(call.start.call)).is_some_and(|prompt| prompt.contains(text))
     });
-    scene.expect(was_told, &[package], || {
-        format!("the last prompt to the {} of {package} does not hold these words", role.player())
+    scene.expect(was_told == expected, &[package], || {
+        let holds = if was_told { "holds" } else { "does not hold" };
+        format!("the last prompt to the {} of {package} {holds} these words", role.player())
     })
 }
 

@@ -1,5 +1,6 @@
 //! What `Then` steps expect. Each function fails with what it found instead.
 
+pub mod branches;
 pub mod calls;
 pub mod lanes;
 pub mod runs;
