@@ -4,6 +4,7 @@
 //! calls [`cli::dispatch`] first, because its executable also plays the agents and the supervisor.
 
 pub mod agents;
+pub mod checkpoint;
 pub mod checks;
 pub mod cli;
 pub mod director;

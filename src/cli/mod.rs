@@ -3,6 +3,7 @@
 mod agents;
 mod browser;
 mod check;
+mod checkpoint;
 mod compare;
 mod completions;
 mod dispatch;
@@ -44,6 +45,8 @@ enum Command {
     Agents(agents::Arguments),
     /// List the built-in orchestrators, or install a pinned copy of one
     Subjects(subjects::Arguments),
+    /// Create, list, verify, restore and prune checkpoints
+    Checkpoint(checkpoint::Arguments),
     /// Say what the browser steps would use, or install their accessibility checker
     Browser(browser::Arguments),
     /// Report on earlier runs: join shards, or show several subjects side by side
@@ -83,6 +86,7 @@ fn command() -> Result<i32> {
         Command::Init(arguments) => init::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Steps(arguments) => steps::run(arguments),
+        Command::Checkpoint(arguments) => checkpoint::run(arguments),
         Command::Browser(arguments) => browser::run(arguments),
         Command::Report(arguments) => report::run(arguments),
         Command::Replay(arguments) => replay::run(arguments),

@@ -105,7 +105,8 @@ impl Conversation<'_> {
 
         let scripted = ledger.script.take_turn(role, &package);
         let file = scripted.as_ref().and_then(|turn| turn.file.clone()).unwrap_or_else(|| package.file());
-        let marker = format!("{package} {} {}", self.shared.token, call.0 + 1);
+        // Random, since two copies of one checkpoint share their token and their call numbers.
+        let marker = format!("{package} {} {}", self.shared.token, fastrand::u32(..));
         let (scripted, turn) = (scripted.is_some(), scripted.unwrap_or_default());
         let player = ledger.players.get(&agent).filter(|player| player.can_play(&turn, scripted)).cloned();
         ledger.performing.extend(player.as_ref().map(|_| call));

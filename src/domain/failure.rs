@@ -22,8 +22,10 @@ pub enum Failure {
     Error(String),
     /// A core agent is missing or logged out.
     Unavailable(String),
-    /// The scenario does not apply here.
+    /// This machine lacks something that is optional, such as an extended agent.
     Skip(String),
+    /// The scenario does not apply to this subject.
+    Inapplicable(String),
 }
 
 /// What a step returns.

@@ -2,6 +2,7 @@
 
 mod digest;
 mod mistake;
+mod secrets;
 mod text;
 mod yaml;
 mod yaml_lines;
@@ -10,6 +11,7 @@ mod yaml_size;
 
 pub use digest::sha256;
 pub use mistake::{Mistake, Mistakes, nearest};
+pub use secrets::Secrets;
 pub use text::{MAX_FILE_BYTES, read, text};
 pub use yaml::yaml;
 pub use yaml_lines::line_of;

@@ -8,7 +8,7 @@ mod merge;
 mod record;
 mod replay;
 mod result;
-mod secrets;
+mod scrub;
 mod shard;
 mod signature;
 mod store;
@@ -22,7 +22,6 @@ pub use merge::merge_shards;
 pub use record::{Provenance, Record, Totals};
 pub use replay::replay;
 pub use result::{Identity, ScenarioResult, Stability, Status, StepResult, StepStatus, Try};
-pub use secrets::Secrets;
 pub use shard::{Shard, Share};
 
 pub use store::Store;

@@ -25,8 +25,7 @@ struct Cursor(Arc<[Action]>, usize);
 
 pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
     let began = Instant::now();
-    let objection = stage.objection(&case.setup).map(Failure::Skip);
-    let applies = objection.is_none();
+    let objection = stage.objection(&case.setup).map(Failure::Inapplicable);
     let (verdict, passed) = match objection.or_else(|| stage.require_agents(&case.setup).err()) {
         Some(obstacle) => (Verdict { obstacle: Some(obstacle), ..Verdict::default() }, None),
         None => run_on_cucumber(stage, case),
@@ -35,14 +34,15 @@ pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
     for (index, step) in result.steps.iter_mut().enumerate().take(passed.map_or(0, |passed| passed + 1)) {
         step.status = match &verdict.obstacle {
             _ if Some(index) < passed => StepStatus::Passed,
-            Some(Failure::Skip(_)) => StepStatus::NotRun,
+            Some(Failure::Skip(_) | Failure::Inapplicable(_)) => StepStatus::NotRun,
             _ => StepStatus::Failed,
         };
     }
+    result.warning = matches!(verdict.obstacle, Some(Failure::Skip(_)));
     result.set_findings(verdict.findings);
     (result.status, result.reason) = match verdict.obstacle {
         None => (result.status, result.reason),
-        Some(Failure::Skip(why)) => (Status::Skipped, Some(why)),
+        Some(Failure::Skip(why) | Failure::Inapplicable(why)) => (Status::Skipped, Some(why)),
         Some(Failure::Unavailable(why)) => (Status::Unavailable, Some(why)),
         Some(Failure::Error(why)) => (Status::Error, Some(why)),
         Some(other) => (Status::Error, Some(format!("a fault in Rehearsal: {other:?} was not judged"))),
@@ -51,9 +51,6 @@ pub fn execute(stage: &Arc<Stage>, case: &Case) -> ScenarioResult {
     let place = format!("{}:{}", case.file, case.line());
     ScenarioResult {
         seconds: began.elapsed().as_secs_f64(),
-        // It would run on a machine that had more.
-        warning: applies && result.status == Status::Skipped,
-
         history: verdict.history,
         output: verdict.output,
         kept: verdict.kept,

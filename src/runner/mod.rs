@@ -27,9 +27,9 @@ pub use project::Project;
 
 use crate::agents::{Catalogue, Mode};
 use crate::domain::join;
-use crate::input::Mistakes;
+use crate::input::{Mistakes, Secrets};
 use crate::process::{interrupt, remove_tree};
-use crate::records::{Baseline, Provenance, Record, ScenarioResult, Secrets, Store};
+use crate::records::{Baseline, Provenance, Record, ScenarioResult, Store};
 use crate::report::{Event, Writer, Writers};
 use crate::world::Stage;
 
@@ -97,6 +97,7 @@ impl Run {
                 None => writers.tell(Event::ScenarioStarted { name: &case.identity().to_string() }),
                 Some(_) if interrupt::requested() => {}
                 Some(result) => {
+                    self.stage.take_notices().iter().for_each(|notice| writers.tell(Event::Notice(notice)));
                     ended.insert(case.identity());
                     writers.tell(Event::ScenarioEnded(&result));
                     record.push(result);

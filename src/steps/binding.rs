@@ -250,7 +250,7 @@ impl<'a> Binding<'a> {
     }
 
     pub fn require_project(&self) -> Result<(), Refusal> {
-        if self.plan.setup.graph.ids().len() == 0 {
+        if self.plan.setup.graph.ids().len() == 0 && !self.plan.has_unknown_project {
             return Err(
                 "there is no project yet: start with a step such as `Given a project with 1 work package`"
                     .into(),
@@ -262,7 +262,7 @@ impl<'a> Binding<'a> {
     fn known_package(&self, typed: &str) -> Result<WorkPackageId, Refusal> {
         self.require_project()?;
         let (id, graph): (WorkPackageId, _) = (typed.parse()?, &self.plan.setup.graph);
-        if graph.contains(&id) {
+        if graph.contains(&id) || self.plan.has_unknown_project {
             return Ok(id);
         }
         Err(Refusal::unknown(

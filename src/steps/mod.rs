@@ -6,6 +6,7 @@ mod binding;
 mod branches;
 mod browser;
 mod calls;
+mod checkpoints;
 mod commands;
 mod composed;
 mod composing;
@@ -58,6 +59,7 @@ pub struct Topic {
 pub const TOPICS: &[Topic] = &[
     Topic { title: "The project", steps: project::STEPS },
     Topic { title: "An awkward repository", steps: repository::STEPS },
+    Topic { title: "Checkpoints", steps: checkpoints::STEPS },
     Topic { title: "Reviews", steps: reviews::STEPS },
     Topic { title: "Faults of agents", steps: faults::STEPS },
     Topic { title: "Holding agents", steps: holds::STEPS },

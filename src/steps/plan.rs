@@ -8,6 +8,8 @@ pub struct Plan {
     pub setup: Setup,
     /// The project exists by now, so its description can no longer change.
     pub is_built: bool,
+    /// It starts from a checkpoint that cannot be read, so any package may be in it. It will not get far.
+    pub has_unknown_project: bool,
     /// The subject has been started at least once.
     pub has_started: bool,
     /// It was started by a step that does not wait for its end.

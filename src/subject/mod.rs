@@ -120,15 +120,21 @@ impl Subject {
             .transpose()
     }
 
-    /// The first word of each of its commands.
-    pub fn programs(&self) -> impl Iterator<Item = String> {
+    /// Each of its commands, as a template.
+    pub fn command_lines(&self) -> impl Iterator<Item = &String> {
         let Adapter { commands, project, state, .. } = &self.adapter;
         let lists = [&commands.run, &commands.resume, &commands.merge, &project.setup]
             .into_iter()
             .flat_map(|list| list.iter());
         let lines = lists.chain(state.sources().filter_map(|(_, source)| source.command.as_ref()));
-        let lines = lines.chain(self.adapter.team.iter().map(|team| &team.driver));
-        lines.filter_map(|line| shlex::Shlex::new(line).next()).filter(|program| !program.contains('{'))
+        lines.chain(self.adapter.team.iter().map(|team| &team.driver))
+    }
+
+    /// The first word of each of its commands.
+    pub fn programs(&self) -> impl Iterator<Item = String> {
+        self.command_lines()
+            .filter_map(|line| shlex::Shlex::new(line).next())
+            .filter(|program| !program.contains('{'))
     }
 
     /// The agents of a scenario: those it names, and the subject's first choices otherwise.

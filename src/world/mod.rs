@@ -2,6 +2,7 @@
 
 mod awkward;
 pub mod browser;
+mod checkpoints;
 pub mod commands;
 pub mod expect;
 pub mod files;
@@ -25,6 +26,7 @@ mod waiting;
 use std::sync::Arc;
 
 pub use awkward::Awkwardness;
+pub use checkpoints::{Start, export};
 pub use memory::Memory;
 pub use origin::Origin;
 pub use scene::Scene;
@@ -91,7 +93,10 @@ impl World {
     pub fn scene(&mut self) -> Outcome<&mut Scene> {
         if self.scene.is_none() {
             let site = self.site()?.clone();
-            let scene = self.scene.insert(Scene::open(site, &self.stage, &self.setup)?);
+            let scene = self.scene.insert(match &self.setup.start {
+                Some(start) => Scene::restore(site, &self.stage, &self.setup, start)?,
+                None => Scene::open(site, &self.stage, &self.setup)?,
+            });
             scene.director.with(|ledger| ledger.script = std::mem::take(&mut self.script));
         }
         Ok(self.scene.as_mut().expect("it was just opened"))

@@ -12,6 +12,9 @@ use crate::director::{Director, Target};
 use crate::domain::{Capability, Exit, Fact, Outcome, Purpose, RunId, Signal, WorkPackageId};
 use crate::process::{JobId, Launch, Output, Supervisor};
 
+/// Long enough for a subject to write down the call that it has just made.
+const MOMENT: Duration = Duration::from_millis(40);
+
 /// One start of the subject: its commands, one after another.
 pub(super) struct Run {
     pub id: RunId,
@@ -35,6 +38,7 @@ impl Scene {
         if purpose == Purpose::Merge && self.driver.subject.can(Capability::AutoMerge) {
             return Ok(());
         }
+        self.is_paused &= purpose == Purpose::Merge;
         let commands = self.driver.commands(purpose)?.into_iter();
         let launches: Vec<_> =
             commands.map(|argv| self.site.launch(argv, self.project(), &purpose.to_string())).collect();
@@ -101,7 +105,7 @@ impl Scene {
     /// Signals the subject's own process, once it is waiting, and waits for its end.
     pub fn stop(&mut self, signal: Signal) -> Outcome {
         self.await_first_hold()?;
-        self.settle_for(Duration::from_millis(40))?;
+        self.settle_for(MOMENT)?;
         self.signal(signal)?;
         // It is sound to let running agents finish first.
         self.settle()?;
@@ -154,15 +158,35 @@ impl Scene {
 
     /// A run goes on from a checkpoint by resuming, and starts anew otherwise.
     pub fn next_purpose(&self) -> Purpose {
-        let was_paused =
-            self.history(|history| history.facts().any(|(_, fact)| matches!(fact, Fact::Signalled { .. })));
-        if self.runs.is_empty() && was_paused { Purpose::Resume } else { Purpose::Run }
+        if self.is_paused { Purpose::Resume } else { Purpose::Run }
+    }
+
+    /// Stops a running subject as its adapter says, and ends whatever it leaves behind.
+    pub(super) fn pause(&mut self) -> Outcome {
+        self.await_first_hold()?;
+        if self.director.with(|ledger| ledger.running()) > 0 {
+            // Other packages get as far as they can.
+            if self.packages().len() > 1 {
+                self.settle()?
+            } else {
+                self.settle_for(MOMENT)?
+            }
+            self.signal(self.driver.subject.adapter.pause)?;
+            self.settle()?;
+            self.is_paused = true;
+        }
+        self.site.supervisor.kill_all()?;
+        self.director.with(|ledger| {
+            ledger.sweep();
+            ledger.lift_holds();
+        });
+        self.finish()
     }
 
     /// Holds git's lock on the project's index while `provoke` takes effect, as an editor does for a moment.
     pub fn with_brief_git_lock(&mut self, provoke: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let lock = self.project().join(".git/index.lock");
-        self.settle_for(Duration::from_millis(40))?;
+        self.settle_for(MOMENT)?;
         std::fs::File::create_new(&lock).context("cannot take git's index lock")?;
         provoke(self)?;
         self.settle_for(Duration::from_millis(100))?;

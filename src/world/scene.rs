@@ -18,6 +18,8 @@ pub struct Scene {
     pub director: Director,
     /// The starts of the subject in this process, oldest first.
     pub(super) runs: Vec<Run>,
+    /// Stopped for a checkpoint, so that the next run resumes.
+    pub(super) is_paused: bool,
     /// The user's uncommitted changes.
     pub(super) user_work: Vec<Work>,
     pub(super) team: Option<super::team::Session>,
@@ -67,7 +69,15 @@ impl Scene {
         )?;
         let players = stage.players(setup, &site)?;
         director.with(|ledger| ledger.players = players);
-        Ok(Self { site, driver, director, runs: Vec::new(), user_work: Vec::new(), team: None })
+        Ok(Self {
+            site,
+            driver,
+            director,
+            runs: Vec::new(),
+            is_paused: false,
+            user_work: Vec::new(),
+            team: None,
+        })
     }
 
     pub fn project(&self) -> &Path {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Awkwardness, Origin};
+use super::{Awkwardness, Origin, Start};
 use crate::domain::{Capability, Graph, Limits, Team};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct Setup {
     /// The name of the project's folder.
     pub folder: Option<String>,
     pub task_size: usize,
+    /// The checkpoint to restore in place of setting the project up.
+    pub start: Option<Start>,
     pub origin: Option<Origin>,
     /// Paths and contents to add to the first commit.
     pub files: Vec<(String, String)>,

@@ -1,10 +1,11 @@
 //! What all scenarios of one run share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::Setup;
 use crate::agents::{Catalogue, Troupe};
@@ -25,6 +26,9 @@ pub struct Stage {
     pub troupe: Troupe,
     pub sandbox: Option<Arc<Sandbox>>,
     tools: Arc<SystemTools>,
+    /// The fingerprint of the subject's code, once a checkpoint has needed it.
+    pub(super) code: Arc<OnceLock<Result<String, String>>>,
+    pub(super) notices: Arc<Mutex<Vec<String>>>,
 }
 
 impl Stage {
@@ -87,6 +91,8 @@ impl Stage {
             troupe: Troupe::default(),
             sandbox,
             tools,
+            code: Arc::default(),
+            notices: Arc::default(),
         })
     }
 
@@ -94,6 +100,11 @@ impl Stage {
     pub fn tool_folders(&self) -> Vec<PathBuf> {
         let pinned = self.installed.iter().flat_map(|copy| copy.bin_folders.iter().cloned());
         pinned.chain([self.tools.folder().to_owned()]).collect()
+    }
+
+    /// What the user should hear of, though it changes no result.
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut self.notices.lock())
     }
 
     pub fn cast(&self, setup: &Setup) -> Result<Cast> {

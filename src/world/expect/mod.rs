@@ -3,6 +3,7 @@
 pub mod branches;
 pub mod calls;
 pub mod lanes;
+pub mod restore;
 pub mod runs;
 pub mod work;
 

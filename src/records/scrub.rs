@@ -2,43 +2,13 @@
 
 use std::borrow::Cow;
 
-use regex::Regex;
-
 use super::ScenarioResult;
+use crate::input::Secrets;
 
-const HIDDEN: &str = "[hidden]";
-const SHORTEST_SECRET: usize = 8;
 const MAX_MESSAGE_BYTES: usize = 4_000;
 const MAX_OUTPUT_BYTES: usize = 8_000;
-const SECRET_WORDS: [&str; 9] =
-    ["KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIALS", "PAT", "AUTH"];
-
-/// Vendors' keys, web tokens, private keys, and passwords in addresses and headers.
-const SHAPES: &str = r"(?x-u)
-    \b(?:sk-|gh[pousr]_|github_pat_|xox[abprs]-|AIza|ya29\.|npm_)[\w-]{20,}
-  | \b(?:AKIA|ASIA)[0-9A-Z]{16}
-  | \beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+
-  | -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY-----[A-Za-z0-9+/=\s]*
-  | \bBearer\ [\w.~+/-]{16,}
-  | \b[\w.%+-]+:[\w.%+!~*-]{8,}@";
-
-pub struct Secrets(Regex);
 
 impl Secrets {
-    /// The values of the variables whose names suggest a secret, and whatever is shaped like one.
-    pub fn among(variables: impl IntoIterator<Item = (String, String)>) -> Self {
-        let is_secret = |name: &str| name.rsplit('_').next().is_some_and(|word| SECRET_WORDS.contains(&word));
-        let mut values: Vec<_> = variables
-            .into_iter()
-            .filter(|(name, value)| is_secret(&name.to_uppercase()) && value.trim().len() >= SHORTEST_SECRET)
-            .map(|(_, value)| regex::escape(value.trim()))
-            .collect();
-        values.sort_by(|a, b| b.len().cmp(&a.len()).then(a.cmp(b)));
-        values.dedup();
-        values.push(format!("(?:{SHAPES})"));
-        Self(Regex::new(&values.join("|")).expect("escaped values are valid"))
-    }
-
     pub fn scrub(&self, result: &mut ScenarioResult) {
         let messages =
             result.findings.iter_mut().flat_map(|finding| [&mut finding.check, &mut finding.message]);
@@ -60,14 +30,8 @@ impl Secrets {
         }
         // A history holds a few of the subject's own words, such as its error for a package.
         let stored = serde_json::to_string(&result.history).unwrap_or_default();
-        if let Cow::Owned(hidden) = self.0.replace_all(&stored, HIDDEN) {
+        if let Cow::Owned(hidden) = self.hidden(&stored) {
             result.history = serde_json::from_str(&hidden).unwrap_or_default();
-        }
-    }
-
-    fn hide(&self, text: &mut String) {
-        if let Cow::Owned(hidden) = self.0.replace_all(text, HIDDEN) {
-            *text = hidden;
         }
     }
 }
