@@ -75,3 +75,10 @@ Feature: Processes that linger, and runs that are stopped
     Then 1 implementer is running
     When the orchestrator finishes
     Then WP01 is done
+
+  Scenario: Two orchestrators that start together start no twin
+    Given a project with 1 work package
+    And the implementer of WP01 is held
+    When the orchestrator starts
+    And a second orchestrator starts
+    Then 1 implementer is running

@@ -1,12 +1,15 @@
 //! `rehearsal report`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::say;
 use crate::records::{Record, Store, merge_shards};
 use crate::report::{self, Outputs, Terminal, Writers, html};
+
+type Format = fn(&[Record], &mut dyn Write) -> io::Result<()>;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,11 +19,14 @@ pub struct Arguments {
     /// List the runs that are stored for this folder
     #[arg(long, exclusive = true)]
     list: bool,
+    /// Write each subject's defects, and scenarios against subjects, as Markdown
+    #[arg(long, value_name = "FILE")]
+    markdown: Option<PathBuf>,
     #[command(flatten)]
     outputs: Outputs,
 }
 
-pub fn run(Arguments { records, list, mut outputs }: Arguments) -> Result<i32> {
+pub fn run(Arguments { records, list, markdown, mut outputs }: Arguments) -> Result<i32> {
     let store = Store::here()?;
     if list {
         for id in store.ids()? {
@@ -33,12 +39,13 @@ pub fn run(Arguments { records, list, mut outputs }: Arguments) -> Result<i32> {
     let page = outputs.html.take();
     ensure!(
         records.len() == 1 || outputs == Outputs::default(),
-        "these are {} runs, and only --html shows several",
+        "these are {} runs, and only --html and --markdown show several",
         records.len()
     );
-    if let Some(path) = page {
+    let formats: [(_, Format); 2] = [(page, html::write), (markdown, report::markdown::write)];
+    for (path, write) in formats.into_iter().filter_map(|(path, write)| Some((path?, write))) {
         let mut file = report::create(&path)?;
-        html::write(&records, &mut file).and_then(|()| file.flush())?;
+        write(&records, &mut file).and_then(|()| file.flush())?;
     }
     records.iter().try_for_each(|record| show(record, &outputs))?;
     let codes: Vec<_> = records.iter().map(Record::exit_code).collect();

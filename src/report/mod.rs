@@ -5,6 +5,7 @@ mod event_lines;
 mod failure;
 pub mod html;
 mod junit;
+pub mod markdown;
 mod markup;
 mod outputs;
 mod story;
