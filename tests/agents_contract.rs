@@ -49,7 +49,7 @@ fn call(
     let mut command = Command::new(copy.program(&invocation.argv[0]).unwrap());
     command.args(&arguments).current_dir(&folder).stdin(File::open(input).unwrap()).env_clear();
     command.env("PATH", pinned::path([copy], scratch.path())).env("TMPDIR", scratch.path());
-    command.envs(agent.offline.as_ref().unwrap().prepare(model.url(), &home).unwrap());
+    command.envs(agent.offline.as_ref().unwrap().prepare(model.url(), &home, &home).unwrap());
     let output = bounded::output(&mut command, Duration::from_secs(180)).unwrap();
     assert_eq!(model.not_understood(), [""; 0], "{arguments:?}");
     assert_eq!(

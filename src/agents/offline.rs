@@ -18,10 +18,10 @@ use crate::process::Environment;
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct Offline {
-    /// Environment variables, as templates of `url`.
+    /// Environment variables, as templates of `url` and `cache`.
     #[serde(default)]
     env: IndexMap<String, String>,
-    /// Files under HOME, as templates of `url`.
+    /// Files under HOME, as templates of `url` and `cache`.
     #[serde(default)]
     files: IndexMap<PathBuf, String>,
     /// The tool through which its model runs a shell command.
@@ -48,9 +48,11 @@ impl Offline {
     /// Fills a fresh HOME, and gives the variables to add to the CLI's environment.
     ///
     /// Each call needs a HOME of its own: its settings name one server, and some CLIs race to
-    /// create a database in it.
-    pub fn prepare(&self, url: &str, home: &Path) -> io::Result<Environment> {
-        let fill = |template| render(template, &context! { url }).map_err(io::Error::other);
+    /// create a database in it. `cache` is a folder that calls may share.
+    pub fn prepare(&self, url: &str, home: &Path, cache: &Path) -> io::Result<Environment> {
+        let cache = cache.display().to_string();
+        let fill =
+            |template| render(template, &context! { url, cache => cache.as_str() }).map_err(io::Error::other);
         for (file, template) in &self.files {
             let path = home.join(file);
             fs::create_dir_all(path.parent().unwrap_or(home))?;
@@ -84,6 +86,6 @@ impl Offline {
             return Some(format!("write `{}` as a path under HOME, without `..`", path.display()));
         }
         let mut templates = self.env.values().chain(self.files.values());
-        templates.find_map(|template| render(template, &context! { url => "" }).err())
+        templates.find_map(|template| render(template, &context! { url => "", cache => "" }).err())
     }
 }

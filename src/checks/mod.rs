@@ -1,7 +1,7 @@
 //! The checks: pure functions from a history to a judgement. They state what any sound
 //! orchestrator must do, never one orchestrator's policy.
 
-mod agents_take_their_arguments;
+mod agents_are_called_rightly;
 mod approval_is_explicit;
 mod dependencies_come_first;
 mod done_means_delivered;
@@ -54,7 +54,7 @@ pub const ALL: [Check; 9] = [
 
 /// Only a real CLI can break this.
 pub const REAL_AGENTS: Check =
-    Check { name: "agents-take-their-arguments", judge: agents_take_their_arguments::judge };
+    Check { name: "agents-are-called-rightly", judge: agents_are_called_rightly::judge };
 
 /// Opens the reason of a scenario in which a check could not see enough.
 pub const UNJUDGED: &str = "could not judge";

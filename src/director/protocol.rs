@@ -32,7 +32,7 @@ pub enum Report {
     Dying(Signal),
     /// The launcher cannot play its part, so the scenario has no verdict.
     Trouble(String),
-    /// A real CLI would not take the subject's command line.
+    /// A real CLI would not take the subject's command line, or was misled by its environment.
     Refused(String),
     /// A real CLI turned out to be logged out.
     Unavailable {

@@ -53,7 +53,7 @@ pub enum Fact {
         call: CallId,
         work: Work,
     },
-    /// A real CLI would not take the subject's command line.
+    /// A real CLI would not take the subject's command line, or was misled by its environment.
     Refused {
         call: CallId,
         why: String,

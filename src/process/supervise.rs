@@ -124,8 +124,8 @@ impl Supervision {
             .current_dir(&launch.folder)
             .env_clear()
             .envs(&launch.environment)
-            // Some agents trust PWD over their real folder.
-            .env("PWD", &launch.folder)
+            // Some agents trust PWD over their real folder, so it must never be stale.
+            .envs(launch.environment.get("PWD").map(|_| ("PWD", &launch.folder)))
             .stdin(stdin)
             .stdout(stdout_writer)
             .stderr(stderr_writer)

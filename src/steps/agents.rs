@@ -4,6 +4,9 @@ use super::{Binding, Bound, Definition, given, then};
 use crate::world::nested;
 
 pub const STEPS: &[Definition] = &[
+    given("the orchestrator is started from a shell", "the orchestrator is started from a shell", |s| {
+        s.describe(|setup| setup.is_from_shell = true)
+    }),
     given("a machine with no agent installed", "a machine with no agent installed", |s| {
         install(s, Vec::new(), true)
     }),

@@ -10,6 +10,7 @@ mod checkpoints;
 mod commands;
 mod composed;
 mod composing;
+mod containers;
 mod faults;
 mod files;
 mod holds;
@@ -75,6 +76,7 @@ pub const TOPICS: &[Topic] = &[
     Topic { title: "Commands", steps: commands::STEPS },
     Topic { title: "The project's own tests", steps: project_tests::STEPS },
     Topic { title: "A browser", steps: browser::STEPS },
+    Topic { title: "Dev containers", steps: containers::STEPS },
     Topic { title: "Two scenarios at once", steps: twin::STEPS },
     Topic { title: "Rehearsal's own verdicts", steps: nested::STEPS },
 ];

@@ -89,7 +89,7 @@ impl Pattern {
                     let found = (0..values.len())
                         .filter(|at| !name.starts_with("package") || is_id(&values[*at]))
                         .find_map(reading);
-                    let Some((at, length)) = found.filter(|_| name != "word") else {
+                    let Some((at, length)) = found.filter(|_| name != "word" && name != "names") else {
                         words.extend((name != "often").then(|| format!("{{{name}}}")));
                         continue;
                     };

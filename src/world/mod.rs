@@ -4,6 +4,7 @@ mod awkward;
 pub mod browser;
 mod checkpoints;
 pub mod commands;
+pub mod containers;
 pub mod expect;
 pub mod files;
 mod memory;

@@ -59,7 +59,7 @@ impl Stage {
 
     pub(super) fn players(&self, setup: &Setup, site: &Site) -> Result<BTreeMap<String, Player>> {
         let player = |agent: &Arc<Agent>| {
-            let player = self.troupe.player(agent, &site.environment["PATH"], &site.workspace.tmp());
+            let player = self.troupe.player(agent, &site.environment["PATH"], &site.workspace.home());
             Ok((agent.name.clone(), player.map_err(|why| anyhow!(why))?))
         };
         self.real_agents(setup).iter().map(player).collect()

@@ -32,6 +32,8 @@ pub struct Setup {
     pub needs: BTreeSet<Capability>,
     /// The scenario tests Rehearsal itself, so it says nothing about a subject.
     pub is_about_rehearsal: bool,
+    /// The subject starts with PWD set, as a shell leaves it.
+    pub is_from_shell: bool,
     /// No stand-in may play its agents.
     pub is_smoke: bool,
     /// In place of a project.

@@ -48,9 +48,13 @@ impl Site {
         if stage.subject.is_reference() {
             workspace.link_self_as(REFERENCE_PROGRAM)?;
         }
+        let mut environment = workspace.environment(&stage.tool_folders())?;
+        if setup.is_from_shell {
+            environment.insert("PWD".into(), workspace.project().display().to_string());
+        }
         let mut site = Self {
             supervisor: Arc::new(supervisor),
-            environment: workspace.environment(&stage.tool_folders())?,
+            environment,
             workspace: Arc::new(workspace),
             lease,
             timeout: stage.timeout,

@@ -29,7 +29,7 @@ struct Call<'a> {
 
 enum Played {
     Said(Lines),
-    /// A real CLI would not take the subject's command line.
+    /// A real CLI would not take the subject's command line, or was misled by its environment.
     Refused {
         why: String,
         printed: Lines,

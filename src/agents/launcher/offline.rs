@@ -4,12 +4,12 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Call, Played, real, work};
 use crate::agents::{Agent, Answer};
 use crate::director::protocol::{Lines, Player, Report};
-use crate::domain::{HoldPoint, Role, Speech};
+use crate::domain::{Effort, HoldPoint, Role, Speech};
 use crate::model::{Reply, Request, Server, Speaker};
 
 /// A pinned copy, ready to be called.
@@ -36,14 +36,20 @@ enum Stage {
 pub(super) fn play(call: &mut Call, player: &Player, path: &str) -> Result<Played> {
     let pinned = Pinned { agent: Agent::described_by(&player.description), player, path };
     let (arguments, stdin) = (call.hello.arguments.clone(), call.stdin.clone());
-    let mut stage = Stage::Silent;
+    let (mut stage, mut fault) = (Stage::Silent, None);
     let (printed, not_understood) =
         pinned.converse(&arguments, &call.hello.folder.clone(), stdin, |request| {
             reply(call, &pinned.agent, request, &mut stage)
+                .inspect_err(|why| _ = fault.get_or_insert(format!("{why:#}")))
         })?;
     let (title, part) = (&pinned.agent.title, call.part);
-    if let Some(report) = not_understood.first() {
-        bail!("{title} left the script: {report}");
+    if let Some(elsewhere) = misled_to(call) {
+        let why =
+            format!("{title} worked in {elsewhere}, which the subject left in PWD when it changed folder");
+        return Ok(Played::Refused { why, printed });
+    }
+    if let Some(why) = fault.as_ref().or(not_understood.first()) {
+        bail!("{title} left the script: {why}");
     }
     if stage == Stage::Silent && printed.exit != 0 {
         return pinned.blame(call, printed);
@@ -89,6 +95,9 @@ fn reply(call: &mut Call, agent: &Agent, request: &Request, stage: &mut Stage) -
                 call.hello.folder.display()
             )
         })?;
+        // As for a stand-in, a lock that someone else holds leaves the work uncommitted.
+        let may_fail = part.turn.effort != Effort::Commit || output.contains("index.lock");
+        ensure!(work.committed || may_fail, "its command did not commit, and printed: {output:.400}");
         call.line.report(&Report::Worked(work))?;
     }
     // A CLI asks again after a refusal.
@@ -102,6 +111,12 @@ fn reply(call: &mut Call, agent: &Agent, request: &Request, stage: &mut Stage) -
         _ if part.lines.say.trim().is_empty() => Reply::Text("Done.".into()),
         _ => Reply::Text(part.lines.say.clone()),
     })
+}
+
+/// Some CLIs trust PWD over their real folder. This is where that put the work, if it did.
+fn misled_to(call: &Call) -> Option<String> {
+    let has_work = |folder: &Path| work::find(folder, &call.part.file, &call.part.marker).is_some();
+    std::env::var("PWD").ok().filter(|named| has_work(Path::new(named)) && !has_work(&call.hello.folder))
 }
 
 /// Pieces of the prompt that no CLI rewrites: its longest run of plain words, and the scenario's token.
@@ -150,8 +165,11 @@ impl Pinned<'_> {
     /// It keeps the environment that the subject gave it, but for PATH and a HOME of its own.
     fn command(&self, url: &str, home: &Path) -> Result<Command> {
         let mut command = real::command(self.player)?;
-        std::fs::write(home.join(".gitconfig"), crate::workspace::git::IDENTITY)?;
-        command.env("PATH", self.path).envs(self.agent.offline()?.prepare(url, home)?);
+        command.env("PATH", self.path).envs(self.agent.offline()?.prepare(
+            url,
+            home,
+            &self.player.scratch.join(".cache"),
+        )?);
         Ok(command)
     }
 

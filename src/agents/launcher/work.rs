@@ -71,7 +71,9 @@ pub(super) fn shell_command(folder: &Path, part: &Part) -> Option<String> {
         Effort::Write => Some(write),
         Effort::Stage => Some(format!("{write} && git add -A")),
         Effort::Commit | Effort::CommitThroughHooks => {
-            Some(format!("{write} && git add -A && git commit -q -m 'Work on {}'", part.package))
+            // Gemini hides the global git settings from its commands.
+            let identity = "-c user.name=Rehearsal -c user.email=rehearsal@example.invalid";
+            Some(format!("{write} && git add -A && git {identity} commit -q -m 'Work on {}'", part.package))
         }
     }
 }

@@ -113,11 +113,6 @@ impl Lease {
         })
     }
 
-    /// Ends the container at once, as a crash would.
-    pub fn kill(&self) -> Result<()> {
-        self.sandbox.engine.run(&["kill", &self.container().id]).map(drop)
-    }
-
     fn container(&self) -> &Container {
         self.container.as_ref().expect("it is held until the lease is dropped")
     }

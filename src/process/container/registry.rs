@@ -49,6 +49,11 @@ impl Registry {
             .collect()
     }
 
+    /// How many health checks are going on. Each holds the probe for as long as its thread lives.
+    pub fn health_checks(&self) -> usize {
+        Arc::strong_count(&self.probe) - 1
+    }
+
     /// Moves a container to another state, and says how many old trackers that made it drop.
     pub fn advance(&self, id: &ResourceId, to: State, reason: &str) -> Result<usize> {
         let mut entries = self.entries.lock();

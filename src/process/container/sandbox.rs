@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -26,7 +26,6 @@ pub struct Sandbox {
     config: Config,
     owner: Owner,
     idle: Mutex<Vec<Container>>,
-    started: AtomicUsize,
 }
 
 impl Sandbox {
@@ -66,8 +65,7 @@ impl Sandbox {
             probing.require_running(ids.first().context("the engine no longer knows it")?)
         });
         let (project, owner) = (project.to_owned(), Owner::new()?);
-        let sandbox =
-            Self { engine, registry, project, config, owner, idle: Mutex::default(), started: 0.into() };
+        let sandbox = Self { engine, registry, project, config, owner, idle: Mutex::default() };
         let first = sandbox.start()?;
         sandbox.idle.lock().push(first);
         Ok(Arc::new(sandbox))
@@ -85,11 +83,6 @@ impl Sandbox {
         Ok(Lease::new(Arc::clone(self), self.start()?))
     }
 
-    /// How many containers the run has started.
-    pub fn started(&self) -> usize {
-        self.started.load(Ordering::Relaxed)
-    }
-
     pub(super) fn take_back(&self, container: Container) {
         if container.is_as_new(&self.engine) {
             self.idle.lock().push(container);
@@ -102,7 +95,7 @@ impl Sandbox {
         let folder = fs::canonicalize(tempfile::Builder::new().prefix("rehearsal-box-").tempdir()?.keep())?;
         let resource = ResourceId::try_from(folder.display().to_string())?;
         self.registry.advance(&resource, State::Building, "a scenario needs it")?;
-        self.started.fetch_add(1, Ordering::Relaxed);
+
         match self.bring_up(&resource, &folder) {
             Ok(container) => self.registry.advance(&resource, State::Running, "it is up").map(|_| container),
             Err(error) => {

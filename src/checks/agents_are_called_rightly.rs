@@ -1,4 +1,4 @@
-//! The subject calls each real agent with a command line that it accepts.
+//! The subject calls each real agent in a way that it accepts, and that has it work in the right folder.
 
 use super::Judgement;
 use crate::domain::{Fact, History};
