@@ -1,8 +1,8 @@
 #!/bin/bash
-# A tiny orchestrator. Each task in tasks/ is implemented by claude and reviewed by codex, on a
-# branch of its own, and merged once it is approved. Usage: orchestrator.sh BRANCH MAX_REVIEWS
+# A tiny orchestrator. Each task in tasks/ is implemented and reviewed on a branch of its own, and
+# merged once it is approved. Usage: orchestrator.sh BRANCH MAX_REVIEWS IMPLEMENTER REVIEWER
 set -euo pipefail
-target=$1 max_reviews=$2
+target=$1 max_reviews=$2 implementer=$3 reviewer=$4
 mkdir -p .state
 exec 9>.state/lock && flock -n 9 || { echo "already running" >&2; exit 1; }
 trap 'trap - TERM; kill 0' INT TERM
@@ -17,10 +17,10 @@ work_on() {
     [[ -d .work/$id ]] || git worktree add -q -b "task/$id" ".work/$id" "$target" || return
     for _ in $(seq "$max_reviews"); do
         move "$id" doing
-        ask claude -p <<<"Implement: $(<"tasks/$id.md") $review" || return
+        ask "$implementer" <<<"Implement: $(<"tasks/$id.md") $review" || return
         [[ $(git rev-list "$target..task/$id") ]] || return
         move "$id" for-review
-        ask codex exec - <<<"Review $id. End with APPROVED or REJECTED." || return
+        ask "$reviewer" <<<"Review $id. End with APPROVED or REJECTED." || return
         review=$(<.state/answer)
         if [[ ${review##*$'\n'} == APPROVED ]]; then
             git merge -q --no-edit "task/$id" && move "$id" done && return

@@ -48,7 +48,8 @@ for (const button of tagButtons) {
     filter();
   });
 }
-byId("filters").addEventListener("input", filter);
+byId("search").addEventListener("input", filter);
+byId("result").addEventListener("change", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("click", (event) => event.target.hash && reveal(event.target.hash));
 byId("filters").hidden = false;
