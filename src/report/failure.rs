@@ -12,7 +12,8 @@ pub fn details(result: &ScenarioResult) -> String {
     let mut told: &[usize] = &[];
     for finding in &result.findings {
         lines.push(format!("{}: {}", finding.check, finding.message));
-        if let Some(history) = result.history.as_ref().filter(|_| finding.evidence != told) {
+        // Findings that start from the same event tell the same story.
+if let Some(history) = result.history.as_ref().filter(|_| finding.evidence.first() != told.first()) {
             lines.extend(story::lines(history, &finding.evidence).iter().map(|line| format!("  {line}")));
             told = &finding.evidence;
         }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::domain::join;
-use crate::records::{Provenance, Record, ScenarioResult};
+use crate::records::{Provenance, Record, ScenarioResult, Totals};
 
 const MAX_CAUSES: usize = 10;
 const MAX_NAMES: usize = 3;
@@ -17,6 +17,17 @@ pub fn subject(provenance: &Provenance) -> String {
 
 pub fn count(number: usize, thing: &str) -> String {
     format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The failures by kind.
+pub fn failures(totals: &Totals) -> String {
+    let split = [
+        Some(count(totals.defects, "defect")),
+        (totals.known > 0).then(|| count(totals.known, "known defect")),
+        Some(format!("{} for unavailable agents", totals.unavailable)),
+        Some(count(totals.errors, "error")),
+    ];
+join(split.into_iter().flatten())
 }
 
 /// Ends in `N passed, N failed, N skipped`.
@@ -45,13 +56,7 @@ pub fn lines(record: &Record) -> Vec<String> {
         totals.unstable > 0,
         format!("{} unstable, {} allowed", count(totals.unstable, "scenario"), record.max_unstable),
     );
-    let split = [
-        Some(count(totals.defects, "defect")),
-        (totals.known > 0).then(|| count(totals.known, "known defect")),
-        Some(format!("{} for unavailable agents", totals.unavailable)),
-        Some(count(totals.errors, "error")),
-    ];
-    say(totals.failed > 0, format!("failures: {}", join(split.into_iter().flatten())));
+    say(totals.failed > 0, format!("failures: {}", failures(totals)));
     let mode = &record.provenance.mode;
     let caveat = if mode == "stand-in" && record.provenance.agents.values().all(Option::is_none) {
         " (no real agent ran)"

@@ -12,14 +12,15 @@ fn read(path: &str) -> String {
     fs::read_to_string(checkout().join(path)).unwrap()
 }
 
-fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
-    let paths = walkdir::WalkDir::new(checkout().join(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+fn files(folder: &str, extension: &str, depth: usize) -> Vec<(PathBuf, String)> {
+    let paths =
+        walkdir::WalkDir::new(checkout().join(folder)).max_depth(depth).into_iter().map(|entry| entry.unwrap().into_path());
     let paths = paths.filter(|path| path.extension().is_some_and(|found| found == extension));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    files("docs", "md").into_iter().chain(files("README.md", "md")).collect()
+    [files(".", "md", 1), files("docs", "md", 1)].concat()
 }
 
 /// Each fenced block: what follows its opening fence, and its text.
@@ -63,8 +64,12 @@ fn reports_and_runs_go_as_described() {
 #[test]
 fn every_command_in_the_manual_is_one_that_rehearsal_takes() {
     let (desk, pages) = (Desk::new(), pages());
-    let texts = pages.iter().flat_map(|(_, page)| blocks(page)).filter(|(info, _)| ["sh", "bash", "console"].contains(info));
-    let commands: BTreeSet<_> = texts.flat_map(|(_, text)| captures(r"(?m)^(?:\$ )?(rehearsal [^#|>&;\\\n]*)", text)).collect();
+    let texts = pages
+        .iter()
+        .flat_map(|(_, page)| blocks(page))
+        .filter(|(info, _)| ["sh", "bash", "console"].contains(info));
+    let commands: BTreeSet<_> =
+        texts.flat_map(|(_, text)| captures(r"(?m)^(?:\$ )?(rehearsal [^#|>&;\\\n]*)", text)).collect();
     assert!(commands.len() > 10);
     // clap refuses a wrong flag before it comes to --help, and runs nothing after it.
     commands.iter().for_each(|command| drop(desk.expect(&format!("{command} --help"), 0, &["Usage:"])));
@@ -99,7 +104,7 @@ fn quoted_files_and_counts_are_those_of_the_source() {
 fn every_requirement_has_a_scenario_and_every_such_tag_a_requirement() {
     let id = r"(US\d\.\d|EC\d|FR-\d+)";
     let required = captures(&format!(r"(?m)^\| {id} \|"), &read("docs/requirements.md"));
-    let features: String = files("features", "feature").into_iter().map(|(_, text)| text).collect();
+    let features: String = files("features", "feature", usize::MAX).into_iter().map(|(_, text)| text).collect();
     let covered = captures(&format!("@{id}"), &features);
     assert_eq!(required.symmetric_difference(&covered).collect::<Vec<_>>(), [""; 0]);
 }

@@ -18,7 +18,10 @@ fn expect_cause(desk: &Desk, cause: &str) {
 #[ignore = "slow"]
 fn a_scenario_that_trips_over_a_leftover_is_ordering() {
     let desk = Desk::new();
-    write_scenarios(&desk, &[("litters", "touch $DESK/litter"), ("stable", "true"), ("planted", "! rm $DESK/litter")]);
+    write_scenarios(
+        &desk,
+        &[("litters", "touch $DESK/litter"), ("stable", "true"), ("planted", "! rm $DESK/litter")],
+    );
     expect_cause(&desk, "ordering");
 }
 
@@ -35,8 +38,12 @@ fn a_scenario_that_wants_a_shared_lock_is_resource() {
 #[ignore = "slow"]
 fn a_scenario_that_allows_agents_too_little_time_is_timing() {
     let desk = Desk::new();
-    write_scenarios(&desk, &[("planted", &format!("{SPOIL}\ntest $(($(date +%s%3N) - $(date -r plan.json +%s%3N))) -lt 1000"))]);
-    let run = "Given a project with a chain of 2 work packages\nWhen the orchestrator runs\nAnd the user runs";
+    write_scenarios(
+        &desk,
+        &[("planted", &format!("{SPOIL}\ntest $(($(date +%s%3N) - $(date -r plan.json +%s%3N))) -lt 1000"))],
+    );
+    let run =
+        "Given a project with a chain of 2 work packages\nWhen the orchestrator runs\nAnd the user runs";
     desk.edit("a.feature", "When the user runs", run);
     expect_cause(&desk, "timing");
 }
@@ -48,7 +55,11 @@ fn a_scenario_that_expects_one_agent_to_finish_first_is_async() {
     let first = "test .git/refs/heads/work/WP01 -ot .git/refs/heads/work/WP02";
     // Left to themselves the two race, so the second try is made to pass.
     write_scenarios(&desk, &[("planted", &format!("{SPOIL}\nmkdir $DESK/spared || {first}"))]);
-    desk.edit("a.feature", "When the user runs", "Given a project with 2 work packages\nWhen the orchestrator runs\nAnd the user runs");
+    desk.edit(
+        "a.feature",
+        "When the user runs",
+        "Given a project with 2 work packages\nWhen the orchestrator runs\nAnd the user runs",
+    );
     expect_cause(&desk, "async");
 }
 

@@ -56,18 +56,29 @@ impl Desk {
 
     /// Runs a line of shell with `rehearsal` on its PATH. Returns the exit code and all it printed.
     fn shell(&self, line: &str) -> (i32, String) {
-        let path = format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path =
+            format!("{}:{}", Path::new(PROGRAM).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new("sh");
         command.args(["-c", &format!("exec 2>&1; {line}")]).current_dir(self.path("")).env("PATH", path);
-        let output = command.env("REHEARSAL_CACHE", self.0.path().join("cache")).env("TMPDIR", self.0.path().join("tmp"));
-        let output = output.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").env("GIT_CONFIG_GLOBAL", "/dev/null").output().unwrap();
+        let output = command
+            .env("REHEARSAL_CACHE", self.0.path().join("cache"))
+            .env("TMPDIR", self.0.path().join("tmp"));
+        let output = output
+            .env_remove("GIT_DIR")
+            .env_remove("GIT_INDEX_FILE")
+            .env("GIT_CONFIG_GLOBAL", "/dev/null")
+            .output()
+            .unwrap();
         (output.status.code().unwrap(), String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     #[track_caller]
     fn expect(&self, line: &str, exit: i32, words: &[&str]) -> String {
         let (code, printed) = self.shell(line);
-        assert!(code == exit && words.iter().all(|word| printed.contains(word)), "`{line}` ended with {code}, where {exit} and {words:?} were due:\n{printed}");
+        assert!(
+            code == exit && words.iter().all(|word| printed.contains(word)),
+            "`{line}` ended with {code}, where {exit} and {words:?} were due:\n{printed}"
+        );
         printed
     }
 
@@ -75,7 +86,10 @@ impl Desk {
     /// status and reason must start with.
     #[track_caller]
     fn verdicts(&self, command: &str, shared: &str, rows: &[(&str, &str)]) {
-        let scenarios = rows.iter().enumerate().map(|(index, (steps, _))| format!("Scenario: {index}\n{shared}\n{steps}\n"));
+        let scenarios = rows
+            .iter()
+            .enumerate()
+            .map(|(index, (steps, _))| format!("Scenario: {index}\n{shared}\n{steps}\n"));
         self.write("rows.feature", format!("Feature: Rows\n{}", scenarios.collect::<String>()));
         let (_, printed) = self.shell(&format!("{command} rows.feature --json rows.json"));
         assert!(!self.read("rows.json").is_empty(), "{printed}");
@@ -83,7 +97,8 @@ impl Desk {
         assert_eq!(record["scenarios"].as_array().unwrap().len(), rows.len());
         for result in record["scenarios"].as_array().unwrap() {
             let (steps, expected) = rows[result["name"].as_str().unwrap().parse::<usize>().unwrap()];
-            let why = result["findings"][0]["message"].as_str().or(result["reason"].as_str()).unwrap_or_default();
+            let why =
+                result["findings"][0]["message"].as_str().or(result["reason"].as_str()).unwrap_or_default();
             let verdict = format!("{}: {why}", result["status"].as_str().unwrap());
             assert!(verdict.starts_with(expected), "{steps}\ngave {verdict}\nand not {expected}");
         }

@@ -90,9 +90,10 @@ fn run(record: &Record) -> Value {
         "mode": record.provenance.mode,
         "rehearsal": record.provenance.rehearsal,
         "agents": real.collect::<Vec<_>>(),
-        "started": humantime::format_rfc3339_seconds(record.started).to_string(),
+        "started": humantime::format_rfc3339_seconds(record.started).to_string().replace('T', " ").replace('Z', " UTC"),
         "seconds": format!("{:.1}", record.seconds),
         "totals": record.totals,
+"failures": summary::failures(&record.totals),
         "deferred": record.deferred.len(),
         "fault": record.fault(),
     })
@@ -120,13 +121,16 @@ fn outcome(result: &ScenarioResult, illustrated: bool) -> Value {
         json!({"check": finding.check, "message": finding.message, "proof": proof})
     });
     let failed = result.status.is_failure();
+// A failed step mostly repeats the broken checks, which come before it.
+let checks = result.findings.iter().filter(|finding| crate::checks::is_named(&finding.check)).count();
+let marked = if checks > 0 { &result.findings[..checks] } else { &result.findings };
     json!({
         "label": result.label(),
         "seconds": format!("{:.2}", result.seconds),
         "findings": findings.collect::<Vec<_>>(),
         "reason": result.reason.as_ref().filter(|_| result.findings.is_empty() || result.status != Status::Failed),
         "remarks": failure::remarks(result),
-        "timeline": history.and_then(|history| timeline::draw(history, &result.findings)),
+        "timeline": history.and_then(|history| timeline::draw(history, marked)),
         "graph": history.and_then(graph::draw),
         "output": result.output.as_ref().filter(|_| failed && illustrated),
         "rerun": failed.then_some(&result.rerun),
