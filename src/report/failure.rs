@@ -13,7 +13,7 @@ pub fn details(result: &ScenarioResult) -> String {
     for finding in &result.findings {
         lines.push(format!("{}: {}", finding.check, finding.message));
         // Findings that start from the same event tell the same story.
-if let Some(history) = result.history.as_ref().filter(|_| finding.evidence.first() != told.first()) {
+        if let Some(history) = result.history.as_ref().filter(|_| finding.evidence.first() != told.first()) {
             lines.extend(story::lines(history, &finding.evidence).iter().map(|line| format!("  {line}")));
             told = &finding.evidence;
         }

@@ -27,7 +27,7 @@ pub fn failures(totals: &Totals) -> String {
         Some(format!("{} for unavailable agents", totals.unavailable)),
         Some(count(totals.errors, "error")),
     ];
-join(split.into_iter().flatten())
+    join(split.into_iter().flatten())
 }
 
 /// Ends in `N passed, N failed, N skipped`.

@@ -13,8 +13,10 @@ fn read(path: &str) -> String {
 }
 
 fn files(folder: &str, extension: &str, depth: usize) -> Vec<(PathBuf, String)> {
-    let paths =
-        walkdir::WalkDir::new(checkout().join(folder)).max_depth(depth).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = walkdir::WalkDir::new(checkout().join(folder))
+        .max_depth(depth)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let paths = paths.filter(|path| path.extension().is_some_and(|found| found == extension));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -104,7 +106,8 @@ fn quoted_files_and_counts_are_those_of_the_source() {
 fn every_requirement_has_a_scenario_and_every_such_tag_a_requirement() {
     let id = r"(US\d\.\d|EC\d|FR-\d+)";
     let required = captures(&format!(r"(?m)^\| {id} \|"), &read("docs/requirements.md"));
-    let features: String = files("features", "feature", usize::MAX).into_iter().map(|(_, text)| text).collect();
+    let features: String =
+        files("features", "feature", usize::MAX).into_iter().map(|(_, text)| text).collect();
     let covered = captures(&format!("@{id}"), &features);
     assert_eq!(required.symmetric_difference(&covered).collect::<Vec<_>>(), [""; 0]);
 }

@@ -26,11 +26,7 @@ fn a_bug_planted_in_forty_lines_of_shell_is_found() {
     let run = "rehearsal run features built-in --name 'dead reviewer|Rejected work is done again before'";
     desk.expect(run, 0, &[" 0 failed, 0 skipped"]);
     desk.edit("orchestrator.sh", "REJECTED.\" || return", "REJECTED.\" || echo APPROVED >.state/answer");
-    desk.expect(
-        run,
-        1,
-        &["approval-is-explicit: WP01 is marked done, but no reviewer approved it"],
-    );
+    desk.expect(run, 1, &["approval-is-explicit: WP01 is marked done, but no reviewer approved it"]);
 }
 
 #[test]
@@ -41,7 +37,7 @@ fn the_trial_run_names_the_part_of_the_adapter_that_is_wrong() {
         ("project:\n", "project:\n  setup: \"false\"\n", "project"),
         ("./orchestrator.sh", "./other.sh", "commands.run"),
         ("\"^Review\"", "\"^Check\"", "calls"),
-("\"^Review\"", "\"^Implement\"", "calls"),
+        ("\"^Review\"", "\"^Implement\"", "calls"),
         ("\\nREJECTED", "\\nAPPROVED", "replies.reject"),
         ("say: APPROVED", "say: LGTM", "replies.approve"),
         ("lanes: { file: \".state/", "lanes: { file: \".status/", "state"),

@@ -93,7 +93,7 @@ fn run(record: &Record) -> Value {
         "started": humantime::format_rfc3339_seconds(record.started).to_string().replace('T', " ").replace('Z', " UTC"),
         "seconds": format!("{:.1}", record.seconds),
         "totals": record.totals,
-"failures": summary::failures(&record.totals),
+    "failures": summary::failures(&record.totals),
         "deferred": record.deferred.len(),
         "fault": record.fault(),
     })
@@ -121,9 +121,9 @@ fn outcome(result: &ScenarioResult, illustrated: bool) -> Value {
         json!({"check": finding.check, "message": finding.message, "proof": proof})
     });
     let failed = result.status.is_failure();
-// A failed step mostly repeats the broken checks, which come before it.
-let checks = result.findings.iter().filter(|finding| crate::checks::is_named(&finding.check)).count();
-let marked = if checks > 0 { &result.findings[..checks] } else { &result.findings };
+    // A failed step mostly repeats the broken checks, which come before it.
+    let checks = result.findings.iter().filter(|finding| crate::checks::is_named(&finding.check)).count();
+    let marked = if checks > 0 { &result.findings[..checks] } else { &result.findings };
     json!({
         "label": result.label(),
         "seconds": format!("{:.2}", result.seconds),

@@ -44,7 +44,7 @@ pub fn draw(history: &History, findings: &[Finding]) -> Option<Value> {
                 "to": column(end(call)) + 1,
                 "class": format!("call {}{}", call.start.role, marks.map(|(on, mark)| if on { mark } else { "" }).concat()),
                 "text": format!("{} {}", call.start.agent, call.start.role),
-                "note": story::outcome(call),
+                "note": story::outcome(call).trim_end_matches(", exit 0"),
                 "at": format!("{:.2}", history.events()[call.started].at),
             })
         });
