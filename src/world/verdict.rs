@@ -68,7 +68,8 @@ impl Scene {
             .director
             .with(|ledger| (ledger.history().clone(), ledger.troubled().cloned(), ledger.script.unplayed()));
         self.end_all_processes();
-        let review = checks::review(&history);
+        let (review, excuses) = (checks::review(&history), excuses(&history));
+        verdict.findings.iter_mut().for_each(|finding| finding.message += &excuses);
         let own_trouble = trouble.or(ending.err().filter(|failure| *failure != Failure::Stalled));
         if own_trouble.is_some() {
             // What the subject did after we failed it proves nothing.
@@ -77,8 +78,11 @@ impl Scene {
             verdict.obstacle = None;
             verdict.findings.splice(..0, review.broken);
         } else if verdict.obstacle.is_none() && verdict.findings.is_empty() {
-            let missed =
-                unplayed.into_iter().map(|(check, message)| Finding { check, message, evidence: Vec::new() });
+            let missed = unplayed.into_iter().map(|(check, message)| Finding {
+                check,
+                message: message + &excuses,
+                evidence: Vec::new(),
+            });
             verdict.findings.extend(missed);
             let unknown = review.unknown.into_iter().next().filter(|_| verdict.findings.is_empty());
             verdict.obstacle = unknown.map(|why| Failure::Error(format!("{} {why}", checks::UNJUDGED)));
@@ -89,4 +93,14 @@ impl Scene {
         }
         verdict.history = Some(history);
     }
+}
+
+/// The errors that the subject has recorded, which are often why a step failed.
+fn excuses(history: &History) -> String {
+    let claims = history.snapshots().next_back().and_then(|(_, snapshot)| snapshot.claims());
+    let excuse = |(package, error): (_, &String)| {
+        let words: Vec<_> = error.split_whitespace().take(30).collect();
+        format!(" (the subject says of {package}: {})", words.join(" "))
+    };
+    claims.iter().flat_map(|claims| &claims.errors).take(3).map(excuse).collect()
 }

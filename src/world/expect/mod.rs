@@ -18,19 +18,7 @@ impl Scene {
             return Ok(());
         }
         let evidence = self.history(|history| checks::evidence(history, packages, usize::MAX));
-        Err(Failure::Unmet { message: message() + &self.excuse(), evidence })
-    }
-
-    /// The first error that the subject has recorded, which is often the cause.
-    fn excuse(&self) -> String {
-        let said = self.look().ok().and_then(|snapshot| {
-            let (package, error) = snapshot.claims()?.errors.first_key_value()?;
-            Some(format!(
-                " (the subject says of {package}: {})",
-                error.chars().take(300).collect::<String>().trim()
-            ))
-        });
-        said.unwrap_or_default()
+        Err(Failure::Unmet { message: message(), evidence })
     }
 
     /// Every package of the project.
