@@ -40,7 +40,7 @@ fn a_scenario_that_allows_agents_too_little_time_is_timing() {
     let desk = Desk::new();
     write_scenarios(
         &desk,
-        &[("planted", &format!("{SPOIL}\ntest $(($(date +%s%3N) - $(date -r plan.json +%s%3N))) -lt 1000"))],
+        &[("planted", &format!("{SPOIL}\ntest $(($(date +%s%3N) - $(date -r plan.json +%s%3N))) -lt 1500"))],
     );
     let run =
         "Given a project with a chain of 2 work packages\nWhen the orchestrator runs\nAnd the user runs";
