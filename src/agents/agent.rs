@@ -6,10 +6,8 @@ use super::{
     offline::Offline,
     template::render,
 };
-use crate::{
-    input::{self, Mistake},
-    process::Packages,
-};
+use crate::input::{self, Mistake};
+use crate::process::Packages;
 use minijinja::context;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -71,7 +71,7 @@ pub(super) fn read(path: &Path) -> Result<Checkpoint> {
     let seal = String::from_utf8_lossy(seal);
     let (length, sum) = seal.split_once(' ').unwrap_or_default();
     ensure!(
-        length.parse().map_or(true, |length: usize| body.len() >= length),
+        sum.len() != 64 || length.parse().map_or(true, |length: usize| body.len() >= length),
         "{name} is truncated: it has {} of {length} bytes",
         body.len()
     );

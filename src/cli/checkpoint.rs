@@ -13,6 +13,7 @@ use crate::domain::{Failure, Graph, Outcome, join};
 use crate::input::Mistakes;
 use crate::process::interrupt;
 use crate::runner::Project;
+use crate::subject::Subject;
 use crate::workspace::scratch_folder;
 use crate::world::{self, Setup, Stage};
 
@@ -130,10 +131,10 @@ impl Subjects {
     }
 
     fn staleness(&self, manifest: &Manifest) -> Result<Option<String>> {
-        let built_in = crate::subject::Subject::built_in_source(&manifest.subject)
-            .filter(|_| self.chosen.is_none())
-            .map(|_| manifest.subject.as_str());
-        self.stage(manifest.adapter_file.as_deref().or(built_in))?.staleness(manifest)
+        let is_another = || self.stage(None).is_ok_and(|usual| usual.subject.name() != manifest.subject);
+        let is_built_in = self.chosen.is_none() && Subject::built_in_source(&manifest.subject).is_some();
+        let built_in = || (is_built_in && is_another()).then_some(manifest.subject.as_str());
+        self.stage(manifest.adapter_file.as_deref().or_else(built_in))?.staleness(manifest)
     }
 
     fn file(&self, typed: &str) -> Result<PathBuf> {

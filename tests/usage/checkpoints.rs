@@ -14,7 +14,10 @@ const STAGES: [(&str, &str); 6] = [
     ("wp-created", ""),
     ("wp-implemented", "And the implementer of WP01 is held after its commit\nWhen the orchestrator starts"),
     ("review-pending", "And the reviewer of WP01 is held\nWhen the orchestrator starts"),
-    ("review-rejected", "And the reviewer rejects WP01 once\nAnd the implementer of WP01 is held on call 2\nWhen the orchestrator starts"),
+    (
+        "review-rejected",
+        "And the reviewer rejects WP01 once\nAnd the implementer of WP01 is held on call 2\nWhen the orchestrator starts",
+    ),
     ("review-approved", "When the orchestrator runs"),
     ("wp-merged", "When the orchestrator runs\nAnd the orchestrator merges"),
 ];
@@ -48,17 +51,32 @@ fn each_stage_comes_back_the_same(subject: &str, cache: &str) {
         )
     };
     desk.write("save.feature", format!("Feature: Save\n{}", STAGES.iter().map(scenario).collect::<String>()));
-    desk.expect(&format!("{rehearsal} run save.feature --subject {subject} --keep --json saved.json"), 0, &["6 passed"]);
+    desk.expect(
+        &format!("{rehearsal} run save.feature --subject {subject} --keep --json saved.json"),
+        0,
+        &["6 passed"],
+    );
     for result in desk.json("saved.json")["scenarios"].as_array().unwrap() {
         let (stage, kept) = (result["name"].as_str().unwrap(), Path::new(result["kept"].as_str().unwrap()));
-        desk.expect(&format!("{rehearsal} checkpoint restore 'at {stage}' {stage} --subject {subject}"), 0, &[]);
+        desk.expect(
+            &format!("{rehearsal} checkpoint restore 'at {stage}' {stage} --subject {subject}"),
+            0,
+            &[],
+        );
         let (original, copy) = (listing(&kept.join("space")), listing(&desk.path(stage)));
         assert!(original.len() > 20);
         assert_eq!(original.keys().collect::<Vec<_>>(), copy.keys().collect::<Vec<_>>(), "{stage}");
         original.iter().for_each(|(name, entry)| assert_eq!(entry, &copy[name], "{stage}: {name}"));
         fs::remove_dir_all(kept).unwrap();
-        let worktrees = desk.expect(&format!("cd {stage}/project && git fsck --strict && git worktree list --porcelain"), 0, &[]);
-        assert!(!worktrees.contains("prunable") && !worktrees.contains(kept.to_str().unwrap()), "{worktrees}");
+        let worktrees = desk.expect(
+            &format!("cd {stage}/project && git fsck --strict && git worktree list --porcelain"),
+            0,
+            &[],
+        );
+        assert!(
+            !worktrees.contains("prunable") && !worktrees.contains(kept.to_str().unwrap()),
+            "{worktrees}"
+        );
     }
 }
 
@@ -70,7 +88,10 @@ fn each_stage_of_the_reference_comes_back_the_same() {
 #[test]
 #[ignore = "needs `rehearsal subjects install spec-kitty` in REHEARSAL_CACHE"]
 fn each_stage_of_spec_kitty_comes_back_the_same() {
-    each_stage_comes_back_the_same("spec-kitty", &format!("REHEARSAL_CACHE='{}'", std::env::var("REHEARSAL_CACHE").unwrap()));
+    each_stage_comes_back_the_same(
+        "spec-kitty",
+        &format!("REHEARSAL_CACHE='{}'", std::env::var("REHEARSAL_CACHE").unwrap()),
+    );
 }
 
 #[test]
@@ -87,8 +108,15 @@ fn fifty_restores_at_once_leave_each_other_and_the_checkpoint_alone() {
 #[test]
 fn processes_that_need_one_stage_at_once_share_one_checkpoint() {
     let desk = Desk::new();
-    desk.expect("for n in 1 2 3 4; do rehearsal checkpoint restore review-pending copy$n & done; wait", 0, &[]);
-    assert_eq!(desk.shell("cat copy?/project/.worktrees/WP01/WP01.txt | uniq -c").1.split_whitespace().next(), Some("4"));
+    desk.expect(
+        "for n in 1 2 3 4; do rehearsal checkpoint restore review-pending copy$n & done; wait",
+        0,
+        &[],
+    );
+    assert_eq!(
+        desk.shell("cat copy?/project/.worktrees/WP01/WP01.txt | uniq -c").1.split_whitespace().next(),
+        Some("4")
+    );
 }
 
 #[test]
@@ -98,8 +126,15 @@ fn a_killed_creation_is_never_taken_for_a_good_checkpoint() {
     desk.write("subject.yaml", reference_adapter("") + "source: [subject.yaml]\n");
     let create = || {
         let mut command = Command::new(PROGRAM);
-        command.args(["checkpoint", "create", "review-approved", "--subject", "subject.yaml"]).current_dir(desk.path(""));
-        command.env("TMPDIR", desk.path("../tmp")).env("REHEARSAL_CACHE", desk.path("../cache")).stdout(Stdio::null()).spawn().unwrap()
+        command
+            .args(["checkpoint", "create", "review-approved", "--subject", "subject.yaml"])
+            .current_dir(desk.path(""));
+        command
+            .env("TMPDIR", desk.path("../tmp"))
+            .env("REHEARSAL_CACHE", desk.path("../cache"))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap()
     };
     let began = Instant::now();
     assert!(create().wait().unwrap().success());
@@ -121,12 +156,23 @@ fn a_damaged_cached_checkpoint_is_named_and_made_again_and_prune_takes_only_ours
     let desk = Desk::new();
     desk.expect("rehearsal checkpoint create wp-created wp-merged && rehearsal checkpoint create wp-created --out checkpoints/mine.checkpoint", 0, &[]);
     let cut = "truncate -s 900 $REHEARSAL_CACHE/checkpoints/*wp-merged*.checkpoint";
-    desk.expect(&format!("{cut}; rehearsal checkpoint verify"), 1, &["is truncated", "mine.checkpoint: good"]);
+    desk.expect(
+        &format!("{cut}; rehearsal checkpoint verify"),
+        1,
+        &["is truncated", "mine.checkpoint: good"],
+    );
     desk.expect("rehearsal checkpoint restore wp-merged copy", 0, &["is made again", "is truncated"]);
     desk.expect("rehearsal checkpoint restore wp-merged copy", 2, &["holds files"]);
-    desk.expect(&format!("{cut}; echo > $REHEARSAL_CACHE/checkpoints/notes.checkpoint; rehearsal checkpoint prune"), 0, &["removed: 1"]);
+    desk.expect(
+        &format!("{cut}; echo > $REHEARSAL_CACHE/checkpoints/notes.checkpoint; rehearsal checkpoint prune"),
+        0,
+        &["removed: 1"],
+    );
     desk.expect("rehearsal checkpoint prune --all", 0, &["removed: 1"]);
-    assert_eq!(desk.shell("ls checkpoints; ls -A $REHEARSAL_CACHE/checkpoints").1, "mine.checkpoint\nall.lock\nnotes.checkpoint\n");
+    assert_eq!(
+        desk.shell("ls checkpoints; ls -A $REHEARSAL_CACHE/checkpoints").1,
+        "mine.checkpoint\nall.lock\nnotes.checkpoint\n"
+    );
 }
 
 #[test]
@@ -134,7 +180,11 @@ fn a_saved_checkpoint_says_what_changed() {
     let desk = Desk::new();
     desk.write("rehearsal.yaml", reference_adapter("") + "version: '1'\nsource: [code]\n");
     desk.write("save.feature", "Feature: A\nScenario: A\nGiven a project with 1 work package\nAnd the project starts from the fixture \"app\"\nWhen the run is saved as the checkpoint \"mine\"\nThen the file \"a\" exists");
-    for (file, change) in [("code/deep/main.py", "the subject's code changed"), ("fixtures/projects/app/a", "the fixture changed"), ("rehearsal.yaml", "the adapter changed")] {
+    for (file, change) in [
+        ("code/deep/main.py", "the subject's code changed"),
+        ("fixtures/projects/app/a", "the fixture changed"),
+        ("rehearsal.yaml", "the adapter changed"),
+    ] {
         ["code/deep/main.py", "fixtures/projects/app/a"].iter().for_each(|file| desk.write(file, "x = 1\n"));
         desk.expect("rehearsal run save.feature && rehearsal checkpoint verify mine", 0, &["good"]);
         desk.write(file, desk.read(file).replace('1', "2"));
@@ -149,7 +199,8 @@ fn a_saved_checkpoint_holds_nothing_private() {
     let desk = Desk::new();
     let commit = "git -c user.name=a -c user.email=a@example.invalid commit -qm a";
     desk.expect(&format!("git init -q private-place && cd private-place && echo .env > .gitignore && echo hunter2 > .env && git add -A && {commit}"), 0, &[]);
-    let start = "Given a project with 1 work package\nAnd the project starts from a copy of the repository \"private-place\"";
+    let start =
+        "Given a project with 1 work package\nAnd the project is a copy of the repository \"private-place\"";
     let save = "And the run is saved as the checkpoint \"mine\"\nThen the command succeeds";
     desk.verdicts(
         "MY_API_KEY=open-sesame rehearsal run",
@@ -166,12 +217,24 @@ fn a_saved_checkpoint_holds_nothing_private() {
 fn a_stage_that_the_subject_cannot_reach_is_a_skip_and_no_pass() {
     let desk = Desk::new();
     desk.write("subject.yaml", reference_adapter("calls-nobody"));
-    desk.expect("rehearsal run built-in --name 'Earlier work' --subject subject.yaml", 2, &["cannot reach review-pending", "0 passed, 0 failed, 1 skipped"]);
+    desk.expect(
+        "rehearsal run built-in --name 'Earlier work' --subject subject.yaml",
+        2,
+        &["cannot reach review-pending", "0 passed, 0 failed, 1 skipped"],
+    );
 }
 
 #[test]
 fn a_checkpoint_of_format_1_still_opens() {
     let (desk, file) = (Desk::new(), crate::checkout().join("tests/stored/format-1.checkpoint"));
-    desk.expect(&format!("rehearsal checkpoint restore '{}' copy --stale", file.display()), 0, &["restored review-rejected"]);
-    desk.expect("cd copy/project/.worktrees/WP01 && git fsck --strict && git log --oneline", 0, &["Work on WP01"]);
+    desk.expect(
+        &format!("rehearsal checkpoint restore '{}' copy --stale", file.display()),
+        0,
+        &["restored review-rejected"],
+    );
+    desk.expect(
+        "cd copy/project/.worktrees/WP01 && git fsck --strict && git log --oneline",
+        0,
+        &["Work on WP01"],
+    );
 }

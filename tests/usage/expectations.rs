@@ -6,9 +6,12 @@ use rehearsal::steps::TOPICS;
 use crate::Desk;
 
 const ONE: &str = "Given a project with 1 work package\nWhen the orchestrator runs";
-const TWO: &str = "Given a project with 2 work packages\nAnd a concurrency limit of 1\nWhen the orchestrator runs";
-const REJECTED: &str = "Given a project with 1 work package\nAnd the reviewer always rejects WP01\nWhen the orchestrator runs";
-const MERGED: &str = "Given a project with 1 work package\nWhen the orchestrator runs\nAnd the orchestrator merges";
+const TWO: &str =
+    "Given a project with 2 work packages\nAnd a concurrency limit of 1\nWhen the orchestrator runs";
+const REJECTED: &str =
+    "Given a project with 1 work package\nAnd the reviewer always rejects WP01\nWhen the orchestrator runs";
+const MERGED: &str =
+    "Given a project with 1 work package\nWhen the orchestrator runs\nAnd the orchestrator merges";
 const CYCLE: &str = "Given a project with these work packages:\n|id|depends on|\n|WP01|WP01|\nAnd every implementer is held\nWhen the orchestrator starts";
 const CHAIN: &str = "Given a project with a chain of 2 work packages\nWhen the orchestrator runs";
 const SUITE: &str = "Given a suite with the file \"a.feature\":\n```\nFeature: A\nScenario: A\nGiven a project with 1 work package\nThen the file \"a\" exists\n```\nWhen Rehearsal runs with \"run a.feature\"";
@@ -17,7 +20,12 @@ const SUITE: &str = "Given a suite with the file \"a.feature\":\n```\nFeature: A
 const ROWS: &[(&str, &str, &str, &str)] = &[
     ("", REJECTED, "the run succeeds", "it ended with exit 1"),
     ("", ONE, "the run fails", "it ended with exit 0"),
-    ("", "Given a project with 2 work packages\nAnd WP01 and WP02 edit the same line\nWhen the orchestrator runs\nAnd the orchestrator merges", "the merge succeeds", "exit 1"),
+    (
+        "",
+        "Given a project with 2 work packages\nAnd WP01 and WP02 edit the same line\nWhen the orchestrator runs\nAnd the orchestrator merges",
+        "the merge succeeds",
+        "exit 1",
+    ),
     ("", ONE, "the user is told of the cycle", "has no \"cycle\""),
     ("", ONE, "the user is told that WP01 failed", "has no \"WP01\""),
     ("", ONE, "the orchestrator's output mentions \"sorry\"", "has no \"sorry\""),
@@ -39,41 +47,99 @@ const ROWS: &[(&str, &str, &str, &str)] = &[
     ("", TWO, "WP01 started after WP02 had finished", "started before"),
     ("branches-from-the-target", CHAIN, "WP02 started with the files of WP01", "without the files of WP01"),
     ("", ONE, "the implementer of WP01 was told \"hurry\"", "does not hold these words"),
+    ("", ONE, "the implementer of WP01 was not told \"Add one line\"", "holds these words"),
     ("", CYCLE, "every check holds", "no agent was called"),
-    ("kills-only-the-agent", "Given a project with 1 work package\nAnd the reviewer of WP01 leaves a detached child\nWhen the orchestrator runs", "no agent is left running", "still running"),
+    (
+        "kills-only-the-agent",
+        "Given a project with 1 work package\nAnd the reviewer of WP01 leaves a detached child\nWhen the orchestrator runs",
+        "no agent is left running",
+        "still running",
+    ),
     ("", CYCLE, "the implementer of WP01 is still running", "the run ended before"),
-    ("", "Given a project with 3 work packages\nAnd every implementer is held\nWhen the orchestrator starts", "2 implementers are running at once", "at once: 3"),
-    ("shares-one-worktree", TWO, "every work package has its commits in a worktree of its own", "in the worktree of WP01"),
+    (
+        "",
+        "Given a project with 3 work packages\nAnd every implementer is held\nWhen the orchestrator starts",
+        "2 implementers are running at once",
+        "at once: 3",
+    ),
+    (
+        "shares-one-worktree",
+        TWO,
+        "every work package has its commits in a worktree of its own",
+        "in the worktree of WP01",
+    ),
     ("", ONE, "all work is on the target branch", "main lacks"),
     ("", ONE, "the work on WP01 is on the target branch", "main lacks"),
     ("", MERGED, "no work on WP01 is on the target branch", "main holds"),
-    ("removes-dirty-worktrees", "Given a project with 1 work package\nAnd the implementer of WP01 leaves its work uncommitted every time\nWhen the orchestrator runs", "the work on WP01 can still be found", "no file, branch or stash"),
-    ("wipes-leftover-worktrees", "Given a project with 1 work package\nAnd a worktree for WP01 is left over\nWhen the orchestrator runs", "the user's own work can still be found", "half-done.txt is gone"),
-    ("", "Given a project with 1 work package\nWhen another scenario runs from the same fixture", "neither scenario sees the other's work", "has done no work"),
-    ("", "Given a project with 1 work package\nWhen the user runs \"touch .git/FETCH_HEAD\"", "a checkpoint of the run restores it exactly", "the copy differs"),
-    ("", "Given a project with 1 work package\nWhen the user runs \"{ pwd; head -c1 /dev/zero; } > binary\"", "a restore that fails part-way names its step and leaves nothing", "step `relocate`"),
+    (
+        "removes-dirty-worktrees",
+        "Given a project with 1 work package\nAnd the implementer of WP01 leaves its work uncommitted every time\nWhen the orchestrator runs",
+        "the work on WP01 can still be found",
+        "no file, branch or stash",
+    ),
+    (
+        "wipes-leftover-worktrees",
+        "Given a project with 1 work package\nAnd a worktree for WP01 is left over\nWhen the orchestrator runs",
+        "the user's own work can still be found",
+        "half-done.txt is gone",
+    ),
+    (
+        "",
+        "Given a project with 1 work package\nWhen another scenario runs from the same fixture",
+        "neither scenario sees the other's work",
+        "has done no work",
+    ),
+    (
+        "",
+        "Given a project with 1 work package\nWhen the user runs \"touch .git/FETCH_HEAD\"",
+        "a checkpoint of the run restores it exactly",
+        "the copy differs",
+    ),
+    (
+        "",
+        "Given a project with 1 work package\nWhen the user runs \"{ pwd; head -c1 /dev/zero; } > binary\"",
+        "a restore that fails part-way names its step and leaves nothing",
+        "step `relocate`",
+    ),
     ("", SUITE, "Rehearsal exits with 0", "it ended with exit 1"),
     ("", SUITE, "Rehearsal reports \"1 passed\"", "0 passed"),
     ("", SUITE, "Rehearsal leaves no process or file behind", "folders left: 1"),
     ("", SUITE, "the folder that Rehearsal kept holds \"CORRUPT\"", "no kept folder"),
 ];
 
-const TITLES: [&str; 8] =
-    ["Checkpoints", "Holding agents", "Running the orchestrator", "Lanes and state", "Agent calls", "Work in git", "Two scenarios at once", "Rehearsal's own verdicts"];
+const TITLES: [&str; 8] = [
+    "Checkpoints",
+    "Holding agents",
+    "Running the orchestrator",
+    "Lanes and state",
+    "Agent calls",
+    "Work in git",
+    "Two scenarios at once",
+    "Rehearsal's own verdicts",
+];
 
 #[test]
 fn each_step_fails_where_it_should() {
     let desk = Desk::new();
     for variant in ROWS.iter().map(|row| row.0).collect::<std::collections::BTreeSet<_>>() {
         let rows: Vec<_> = ROWS.iter().filter(|row| row.0 == variant).collect();
-        let scenarios = rows.iter().map(|(_, before, step, _)| format!("Scenario: {step}\n{before}\nThen {step}\n"));
+        let scenarios =
+            rows.iter().map(|(_, before, step, _)| format!("Scenario: {step}\n{before}\nThen {step}\n"));
         desk.write("rows.feature", format!("Feature: Rows\n{}", scenarios.collect::<String>()));
         desk.write("subject.yaml", crate::reference_adapter(variant));
-        desk.expect("rehearsal run rows.feature --subject subject.yaml --json rows.json", 1, &[&format!("0 passed, {} failed", rows.len())]);
+        desk.expect(
+            "rehearsal run rows.feature --subject subject.yaml --json rows.json",
+            1,
+            &[&format!("0 passed, {} failed", rows.len())],
+        );
         for result in desk.json("rows.json")["scenarios"].as_array().unwrap() {
             let (_, _, step, words) = rows.iter().find(|row| result["name"] == row.2).unwrap();
             let own = result["findings"].as_array().unwrap().iter().find(|finding| finding["check"] == *step);
-            assert!(own.is_some_and(|finding| finding["message"].as_str().unwrap().contains(words)), "{step}: {}", result["reason"]);
+            assert!(
+                own.is_some_and(|finding| finding["message"].as_str().unwrap().contains(words)),
+                "{step}: {}",
+                result["reason"]
+            );
         }
     }
 }
@@ -103,9 +169,18 @@ fn a_scenario_that_cannot_test_what_it_says_is_refused() {
     let desk = Desk::new();
     for (steps, cause) in [
         ("Then WP01 is done", "has not been started"),
-        ("When the orchestrator runs\nAnd a concurrency limit of 2\nThen WP01 is done", "would have no effect"),
-        ("When the orchestrator runs\nAnd the reviewer rejects WP01 once\nThen WP01 is done", "does not run after it"),
-        ("And the reviewer always rejects WP01\nAnd the reviewer rejects WP01 once\nWhen the orchestrator runs\nThen WP01 is done", "could never happen"),
+        (
+            "When the orchestrator runs\nAnd a concurrency limit of 2\nThen WP01 is done",
+            "would have no effect",
+        ),
+        (
+            "When the orchestrator runs\nAnd the reviewer rejects WP01 once\nThen WP01 is done",
+            "does not run after it",
+        ),
+        (
+            "And the reviewer always rejects WP01\nAnd the reviewer rejects WP01 once\nWhen the orchestrator runs\nThen WP01 is done",
+            "could never happen",
+        ),
         ("And the reviewer rejects WP01 0 times\nWhen the orchestrator runs\nThen WP01 is done", "0 times"),
         ("And every reviewer is held\nWhen the orchestrator runs\nThen WP01 is done", "wait for ever"),
         ("When the orchestrator starts\nThen 1 implementer is running", "only held agents"),
@@ -114,10 +189,16 @@ fn a_scenario_that_cannot_test_what_it_says_is_refused() {
         ("When the orchestrator runs\nThen the implementer of WP01 was told \"\"", "tests nothing"),
         ("When the orchestrator runs\nThen WP01 is done\n| WP02 |", "would be ignored"),
         ("When the orchestrator runs\nThen WP01 is in the finnished lane", "there is no `finnished`"),
-        ("And the implementer is claud\nWhen the orchestrator runs\nThen WP01 is done", "did you mean `claude`?"),
+        (
+            "And the implementer is claud\nWhen the orchestrator runs\nThen WP01 is done",
+            "did you mean `claude`?",
+        ),
         ("And the checkpoint \"review-pendng\"\nThen WP01 is done", "did you mean `review-pending`?"),
     ] {
-        desk.write("a.feature", format!("Feature: A\nScenario: A\nGiven a project with 1 work package\n{steps}\n"));
+        desk.write(
+            "a.feature",
+            format!("Feature: A\nScenario: A\nGiven a project with 1 work package\n{steps}\n"),
+        );
         desk.expect("rehearsal run a.feature", 2, &["a.feature:", cause]);
     }
 }

@@ -1,13 +1,17 @@
 //! The command line, used as the manual describes it.
 
 mod browser;
+mod checkpoints;
 mod composed;
 mod docs;
+mod expectations;
 mod flaky;
 mod general;
 mod inputs;
+mod layout;
 mod runs;
 mod starting;
+mod subjects;
 mod test_runners;
 
 use std::fs;
@@ -20,6 +24,16 @@ const PROGRAM: &str = env!("CARGO_BIN_EXE_rehearsal");
 
 fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The adapter of the reference, or of one of its variants.
+fn reference_adapter(variant: &str) -> String {
+    let adapter = fs::read_to_string(checkout().join("fixtures/subjects/reference.yaml")).unwrap();
+    if variant.is_empty() {
+        adapter
+    } else {
+        adapter.replace("-reference ", &format!("-reference --variant {variant} "))
+    }
 }
 
 /// An empty folder to work in, with a cache and a TMPDIR of its own.

@@ -17,7 +17,7 @@ fn with_adapter(from: &str, to: &str) -> Desk {
 #[test]
 fn an_adapter_that_does_not_fit_gives_no_verdict() {
     for (from, to, cause) in [
-        ("^Review ", "^Inspect ", "no rule in the adapter's `calls` matches"),
+        ("Review ", "Inspect ", "no rule in the adapter's `calls` matches"),
         ("].lane\"", "].status\"", "the state gives no lane for WP01"),
         ("lanes: { file: .orchestrator/state.json", "lanes: { file: other.json", "other.json does not exist"),
         ("state:", "state:\n  names: { done: finished }", "knows only finished"),
@@ -54,14 +54,24 @@ fn what_is_filled_into_a_command_stays_one_word() {
 #[test]
 fn a_missing_capability_skips_and_skips_alone_are_no_verdict() {
     let desk = with_adapter("dependencies, ", "");
-    desk.expect("rehearsal run built-in --name 'chain runs|^A lone' --subject subject.yaml", 0, &["has no dependencies", "1 passed, 0 failed, 1 skipped"]);
-    desk.expect("rehearsal run built-in --name 'chain runs' --subject subject.yaml", 2, &["0 passed, 0 failed, 1 skipped"]);
+    desk.expect(
+        "rehearsal run built-in --name 'chain runs|^A lone' --subject subject.yaml",
+        0,
+        &["has no dependencies", "1 passed, 0 failed, 1 skipped"],
+    );
+    desk.expect(
+        "rehearsal run built-in --name 'chain runs' --subject subject.yaml",
+        2,
+        &["0 passed, 0 failed, 1 skipped"],
+    );
 }
 
 #[test]
 fn a_baseline_excuses_only_what_it_lists_and_only_while_it_fails() {
     let desk = Desk::new();
-    let run = |name: &str| format!("rehearsal run built-in --name '{name}' --subject subject.yaml --baseline known.yaml");
+    let run = |name: &str| {
+        format!("rehearsal run built-in --name '{name}' --subject subject.yaml --baseline known.yaml")
+    };
     desk.write("subject.yaml", reference_adapter("branches-from-one-dependency"));
     desk.write(
         "known.yaml",
@@ -83,7 +93,10 @@ fn ctrl_c_leaves_no_process_or_file() {
     desk.write("a.feature", format!("Feature: A\n{}\n", hang.replace("$READY", ready.to_str().unwrap())));
     desk.expect("mkfifo ready", 0, &[]);
     let mut run = Command::new(PROGRAM);
-    run.args(["run", "a.feature"]).current_dir(desk.path("")).env("TMPDIR", desk.path("../tmp")).env("REHEARSAL_CACHE", desk.path("../cache"));
+    run.args(["run", "a.feature"])
+        .current_dir(desk.path(""))
+        .env("TMPDIR", desk.path("../tmp"))
+        .env("REHEARSAL_CACHE", desk.path("../cache"));
     let run = run.stdout(Stdio::piped()).spawn().unwrap();
     let home = BufReader::new(std::fs::File::open(ready).unwrap()).lines().next().unwrap().unwrap();
     let its_processes = format!("grep -lsF 'HOME={home}' /proc/[0-9]*/environ | wc -l");
@@ -99,7 +112,11 @@ fn ctrl_c_leaves_no_process_or_file() {
 fn explore_shrinks_a_defect_to_a_feature_that_fails_again() {
     let desk = Desk::new();
     desk.write("subject.yaml", reference_adapter("branches-from-one-dependency"));
-    desk.expect("rehearsal explore --subject subject.yaml --seed 1 --check dependencies-come-first", 1, &["to 3 work packages"]);
+    desk.expect(
+        "rehearsal explore --subject subject.yaml --seed 1 --check dependencies-come-first",
+        1,
+        &["to 3 work packages"],
+    );
     let rerun = "rehearsal run explored/dependencies-come-first-1.feature";
     desk.expect(&format!("{rerun} --subject subject.yaml"), 1, &["started without the files of"]);
     desk.expect(rerun, 0, &["1 passed"]);
