@@ -55,18 +55,15 @@ pub const STEPS: &[Definition] = &[
         s.at_end(|scene| expect::runs::ends(scene, true, true))
     }),
     then("the user is told of the cycle", "the user is told of the cycle", |s| {
-        s.at_end(|scene| expect::runs::mentions(scene, &["cycle", "cyclic", "circular", "deadlock"]))
+        s.at_end(expect::runs::tells_of_cycle)
     }),
     then("the user is told that {package} failed", "the user is told that WP01 failed", |s| {
         let package = s.package()?;
-        s.at_end(move |scene| {
-            expect::runs::mentions(scene, &[package.as_str()])?;
-            expect::runs::mentions(scene, &["fail", "block", "error", "exceed", "gave up", "giving up"])
-        })
+        s.at_end(move |scene| expect::runs::tells_of_failure(scene, &package))
     }),
     then("the orchestrator's output mentions {text}", "the orchestrator's output mentions \"WP01\"", |s| {
         let text = s.some_text()?;
-        s.at_end(move |scene| expect::runs::mentions(scene, &[&text]))
+        s.at_end(move |scene| expect::runs::mentions(scene, &text))
     }),
 ];
 

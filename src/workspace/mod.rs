@@ -92,6 +92,12 @@ impl Workspace {
     pub fn environment(&self, tool_folders: &[PathBuf]) -> Result<Environment> {
         let path = std::env::join_paths([self.bin()].iter().chain(tool_folders))
             .context("a folder with `:` in its path cannot be on PATH; choose another TMPDIR")?;
+        // A login shell takes the machine's PATH from /etc/profile, and would find real agents on it.
+        write(
+            &self.home(),
+            ".profile",
+            &format!("export PATH={}\n", shlex::try_quote(&path.to_string_lossy())?),
+        )?;
         let pairs = [
             ("PATH", path.to_string_lossy().into_owned()),
             ("HOME", self.home().display().to_string()),

@@ -12,9 +12,9 @@ use tempfile::TempDir;
 use crate::process::Supervisor;
 use crate::process::container::Lease;
 
-const USUAL: &str = "[ awk base64 basename bash cat chmod cmp comm cp cut dash date dd diff dirname du echo env expr false \
+const USUAL: &str = "[ awk base64 basename bash cat chmod cksum cmp comm cp cut dash date dd diff dirname du echo env expr false \
     find flock getconf git grep gzip head hostname id jq kill ldd ln locale ls mkdir mkfifo mktemp mv nice node nohup nproc \
-    od paste perl pgrep printf ps pwd python3 readlink realpath rm rmdir sed seq setsid sh sha256sum sleep sort stat \
+    od paste perl pgrep printenv printf ps pwd python3 readlink realpath rm rmdir sed seq setsid sh sha256sum sleep sort stat \
     sync tail tar tee test timeout touch tr true uname uniq wc which whoami xargs yes";
 
 pub struct SystemTools {

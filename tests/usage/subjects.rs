@@ -121,3 +121,9 @@ fn explore_shrinks_a_defect_to_a_feature_that_fails_again() {
     desk.expect(&format!("{rerun} --subject subject.yaml"), 1, &["started without the files of"]);
     desk.expect(rerun, 0, &["1 passed"]);
 }
+
+#[test]
+fn a_login_shell_keeps_the_scenarios_path() {
+    let steps = "Given a project with 1 work package\nWhen the user runs 'test \"$(bash -lc \"printenv PATH\")\" = \"$PATH\"'\nThen the command succeeds";
+    Desk::new().verdicts("rehearsal run", "", &[(steps, "passed")]);
+}
