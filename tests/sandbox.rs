@@ -150,6 +150,10 @@ fn a_container_that_dies_is_no_defect() {
 fn an_image_that_cannot_serve_is_named_before_anything_runs() {
     for (dockerfile, expected) in [
         ("RUN echo no such package >&2; exit 7", "no such package"),
+        (
+            r#"LABEL devcontainer.metadata='[{"mounts": ["type=bind,source=/usr/share/doc,target=/doc,readonly"]}]'"#,
+            "mounts the host's",
+        ),
         ("RUN rm /usr/bin/git", "`git` is needed, and is not in the dev container's image"),
         ("RUN rm /lib/*/libgcc_s.so.1", "launcher cannot run in this image"),
     ] {

@@ -49,13 +49,13 @@ impl Config {
                 }
             });
         }
-        let mounts: Vec<_> =
-            shared.iter().map(|(source, target)| mount(source, target) + ",readonly").collect();
-        settings.extend([
-            ("mounts".into(), json!(mounts)),
-            ("runArgs".into(), json!(run_arguments)),
-            ("updateRemoteUserUID".into(), json!(false)),
-        ]);
+        // Under `mounts`, the CLI would take all quoted targets for the same one.
+        let mounts =
+            shared.iter().map(|(source, target)| format!("--mount={},readonly", mount(source, target)));
+        let run_arguments: Vec<_> =
+            mounts.chain(run_arguments.iter().map(|argument| (*argument).to_owned())).collect();
+        settings
+            .extend([("runArgs".into(), json!(run_arguments)), ("updateRemoteUserUID".into(), json!(false))]);
         Ok(Self { settings, shared, remote_env })
     }
 
@@ -71,9 +71,9 @@ impl Config {
     pub fn audit(&self, container: &Value, folder: &Path) -> Result<()> {
         const CURE: &str = "remove the feature, or the image's metadata, that asks for it";
         ensure!(container["HostConfig"]["Privileged"] != true, "the dev container is privileged; {CURE}");
-        for mount in
-            container["Mounts"].as_array().into_iter().flatten().filter(|mount| mount["Type"] == "bind")
-        {
+        let mounts =
+            container["Mounts"].as_array().context("the engine does not list the container's mounts")?;
+        for mount in mounts.iter().filter(|mount| mount["Type"] == "bind") {
             let target = Path::new(mount["Destination"].as_str().unwrap_or_default());
             let is_ours = target == folder || self.shared.iter().any(|(_, ours)| ours == target);
             ensure!(is_ours, "the dev container mounts the host's {}; {CURE}", mount["Source"]);
@@ -116,6 +116,7 @@ mod tests {
         let mounting = |path| json!({"Mounts": [{"Type": "bind", "Source": path, "Destination": path}]});
         assert!(audit(mounting("/slot")).is_ok() && audit(mounting("/tools")).is_ok());
         assert!(audit(mounting("/home/me")).unwrap_err().to_string().contains("/home/me"));
-        assert!(audit(json!({"HostConfig": {"Privileged": true}})).is_err());
+        assert!(audit(json!({"Mounts": [], "HostConfig": {"Privileged": true}})).is_err());
+        assert!(audit(json!({})).is_err());
     }
 }

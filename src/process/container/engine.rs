@@ -70,7 +70,8 @@ impl Engine {
     }
 
     pub fn inspect(&self, id: &str) -> Result<Value> {
-        Ok(serde_json::from_str(&self.run(&["container", "inspect", "--format", "{{json .}}", id])?)?)
+        let [about]: [Value; 1] = serde_json::from_str(&self.run(&["container", "inspect", id])?)?;
+        Ok(about)
     }
 
     pub fn require_running(&self, id: &str) -> Result<()> {
