@@ -30,7 +30,7 @@ impl Project {
         {
             fs::write(folder.path().join(file), text).unwrap();
         }
-        Self { folder, tmp: tempfile::tempdir().unwrap() }
+        Self { folder, tmp: TempDir::with_prefix("c, d ").unwrap() }
     }
 
     fn plain(script: &str, scenarios: &str) -> Self {
@@ -136,7 +136,7 @@ fn a_container_that_dies_is_no_defect() {
             .any(|entry| entry.file_name() == "ready")
     };
     let began = std::time::Instant::now();
-    while !is_ready() && began.elapsed().as_secs() < 120 {
+    while !is_ready() && began.elapsed().as_secs() < 60 {
         std::thread::sleep(std::time::Duration::from_millis(50));
     }
     podman(&format!("kill {}", ours()[0]));

@@ -6,8 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Call, Played, real, work};
 use crate::agents::{Agent, Answer};
-use crate::director::protocol::{Lines, Part, Player, Report};
+use crate::director::protocol::{Part, Player, Report};
 use crate::domain::{HoldPoint, Role};
+use crate::input::Secrets;
 use crate::process::Environment;
 
 pub(super) fn play(call: &mut Call, player: &Player, user: &Environment) -> Result<Played> {
@@ -26,7 +27,11 @@ pub(super) fn play(call: &mut Call, player: &Player, user: &Environment) -> Resu
     command.env("GIT_CONFIG_GLOBAL", git_settings.path()).env("PATH", path.join(":"));
     let (tell, ended) = mpsc::channel();
     real::start(&mut command, call.stdin.clone(), move |printed| _ = tell.send(printed))?;
-    let printed = without_keys(ended.recv()??, user);
+    // What an agent prints reaches logs and reports.
+    let (mut printed, secrets) = (ended.recv()??, Secrets::among(user.clone()));
+    for stream in [&mut printed.stdout, &mut printed.stderr] {
+        *stream = secrets.hidden(stream).into_owned();
+    }
 
     let title = &agent.title;
     let answer = match agent.read(&call.hello.arguments, printed.stdout.as_bytes(), printed.stderr.as_bytes())
@@ -70,17 +75,4 @@ pub(super) fn play(call: &mut Call, player: &Player, user: &Environment) -> Resu
 fn ends_as_asked(answer: &str, part: &Part) -> bool {
     let last_line = |text: &str| text.trim().lines().next_back().unwrap_or_default().trim().to_owned();
     !part.lines.is_verbatim || last_line(answer).starts_with(&last_line(&part.lines.say))
-}
-
-/// What an agent prints reaches logs and reports, so the values of secret variables are taken out.
-fn without_keys(mut printed: Lines, user: &Environment) -> Lines {
-    let is_secret = |name: &str| {
-        ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|word| name.to_uppercase().contains(word))
-    };
-    for (name, value) in user.iter().filter(|(name, value)| is_secret(name) && value.len() >= 8) {
-        for stream in [&mut printed.stdout, &mut printed.stderr] {
-            *stream = stream.replace(value, &format!("<{name}>"));
-        }
-    }
-    printed
 }

@@ -12,6 +12,8 @@ use tempfile::NamedTempFile;
 use super::engine::Engine;
 
 const LABEL: &str = "rehearsal.owner";
+/// Podman reads a filter as a line of CSV.
+const ESCAPES: [(&str, &str); 3] = [("%", "%25"), (",", "%2C"), ("\"", "%22")];
 const PREFIX: &str = "rehearsal-owner-";
 
 pub(super) struct Owner(NamedTempFile);
@@ -24,7 +26,11 @@ impl Owner {
     }
 
     pub fn label(&self) -> String {
-        format!("{LABEL}={}", self.0.path().display())
+        let path = self.0.path().display().to_string();
+        format!(
+            "{LABEL}={}",
+            ESCAPES.iter().fold(path, |path, (plain, escaped)| path.replace(plain, escaped))
+        )
     }
 }
 
@@ -32,8 +38,10 @@ pub(super) fn remove_abandoned(engine: &Engine) -> Result<()> {
     for id in engine.labelled(LABEL)? {
         // Its own run, or another that cleans up, may remove it at any moment.
         let Ok(about) = engine.inspect(&id) else { continue };
-        let lock = about["Config"]["Labels"][LABEL].as_str().unwrap_or_default();
-        if is_abandoned(Path::new(lock)) && engine.remove_labelled(&format!("{LABEL}={lock}")).is_ok() {
+        let label = about["Config"]["Labels"][LABEL].as_str().unwrap_or_default();
+        let lock =
+            ESCAPES.iter().rfold(label.to_owned(), |path, (plain, escaped)| path.replace(escaped, plain));
+        if is_abandoned(Path::new(&lock)) && engine.remove_labelled(&format!("{LABEL}={label}")).is_ok() {
             _ = fs::remove_file(lock);
         }
     }

@@ -56,7 +56,13 @@ impl Sandbox {
         // Without this, what rootless Podman's containers write belongs to another user.
         let is_rootless = engine.is_podman() && !rustix::process::geteuid().is_root();
         let run_arguments: &[&str] = if is_rootless { &["--userns=keep-id"] } else { &[] };
-        let read = up::result(&engine.devcontainer("read-configuration", project, &[])?);
+        // With no label, the CLI would look for the user's own dev container.
+        let owner = Owner::new()?;
+        let read = up::result(&engine.devcontainer(
+            "read-configuration",
+            project,
+            &["--id-label".as_ref(), owner.label().as_ref()],
+        )?);
         let config = Config::confine(&read["configuration"], shared, run_arguments)?;
 
         let probing = engine.clone();
@@ -64,7 +70,7 @@ impl Sandbox {
             let ids = probing.labelled(&label(resource))?;
             probing.require_running(ids.first().context("the engine no longer knows it")?)
         });
-        let (project, owner) = (project.to_owned(), Owner::new()?);
+        let project = project.to_owned();
         let sandbox = Self { engine, registry, project, config, owner, idle: Mutex::default() };
         let first = sandbox.start()?;
         sandbox.idle.lock().push(first);
@@ -93,7 +99,7 @@ impl Sandbox {
 
     fn start(&self) -> Result<Container> {
         let folder = fs::canonicalize(tempfile::Builder::new().prefix("rehearsal-box-").tempdir()?.keep())?;
-        let resource = ResourceId::try_from(folder.display().to_string())?;
+        let resource = ResourceId::try_from(format!("{:016x}", fastrand::u64(..)))?;
         self.registry.advance(&resource, State::Building, "a scenario needs it")?;
 
         match self.bring_up(&resource, &folder) {
