@@ -99,7 +99,7 @@ impl Agent {
 
     /// Reads a file that is known to be sound.
     pub(super) fn parse(file: &str, text: &str) -> Result<Self, Vec<Mistake>> {
-        let agent = input::yaml_or_mistakes(file, text)?;
+        let agent = input::yaml(file, text)?;
         Ok(Self { source: text.to_owned(), ..agent })
     }
 

@@ -14,6 +14,9 @@ mod state_tells_the_truth;
 mod team;
 mod work_is_never_lost;
 
+#[cfg(test)]
+mod properties;
+
 pub use reading::{acceptance, evidence};
 pub use team::{TEAM, team_evidence};
 
@@ -61,7 +64,7 @@ pub const UNJUDGED: &str = "could not judge";
 
 /// Whether a finding with this name comes from a check, and not from a step.
 pub fn is_named(name: &str) -> bool {
-    ALL.iter().any(|check| check.name == name)
+    ALL.iter().chain(&TEAM).chain([&REAL_AGENTS]).any(|check| check.name == name)
 }
 
 /// What all the checks make of one history.

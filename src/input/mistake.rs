@@ -59,9 +59,12 @@ impl std::error::Error for Mistakes {}
 
 /// The candidate that `typed` most likely misspells.
 pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
+    // Comparing costs the product of the lengths, and no slip of a finger is this long.
+    const LONGEST: usize = 400;
+    let typed = Some(typed).filter(|typed| typed.len() <= LONGEST)?.to_lowercase();
     candidates
         .into_iter()
+        .filter(|candidate| candidate.len() <= LONGEST)
         .map(|candidate| {
             (strsim::normalized_damerau_levenshtein(&typed, &candidate.to_lowercase()), candidate)
         })

@@ -5,8 +5,8 @@ mod mistake;
 mod secrets;
 mod text;
 mod yaml;
+mod yaml_errors;
 mod yaml_lines;
-mod yaml_mistakes;
 mod yaml_size;
 
 pub use digest::sha256;
@@ -15,4 +15,3 @@ pub use secrets::Secrets;
 pub use text::{MAX_FILE_BYTES, read, text};
 pub use yaml::yaml;
 pub use yaml_lines::line_of;
-pub use yaml_mistakes::yaml_or_mistakes;

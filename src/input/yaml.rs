@@ -1,62 +1,64 @@
-//! YAML files, with the parser's errors put in a user's words.
+//! YAML files. The parser stops at the first word it does not know, so each is mended in a copy of
+//! the text, which is then read again.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::de::DeserializeOwned;
 
-use super::{Mistake, nearest, yaml_size};
+use super::yaml_errors::{Unknown, explain};
+use super::{Mistake, yaml_size};
 
-static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)^(.*?)unknown (field|variant) `(.*?)`, (?:expected (?:one of )?)?(.*)$")
-        .expect("a valid regex")
-});
+const MAX_MISTAKES: usize = 50;
+/// The text read in all, which bounds how many words of a large file are mended.
+const MAX_BYTES_READ: usize = 8 << 20;
 
-/// The parts of the parser's message about a key or a value that it does not know.
-pub(super) struct Unknown<'a> {
-    path: &'a str,
-    pub is_key: bool,
-    pub word: &'a str,
-    expected: &'a str,
-}
-
-impl<'a> Unknown<'a> {
-    pub fn read(message: &'a str) -> Option<Self> {
-        let (_, [path, kind, word, expected]) = UNKNOWN.captures(message)?.extract();
-        Some(Self { path, is_key: kind == "field", word, expected })
-    }
-
-    pub fn spelling(&self) -> Option<&'a str> {
-        nearest(self.word, self.expected.split('`').skip(1).step_by(2))
-    }
-}
-
-/// The value in a YAML file.
-pub fn yaml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Mistake> {
-    yaml_size::check(file, text)?;
-    serde_yaml::from_str(text).map_err(|error| explain(file, text, &error))
-}
-
-pub(super) fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> Mistake {
-    let (line, column) = error.location().map_or((1, 1), |place| (place.line(), place.column()));
-    let message = error.to_string().replacen(&format!(" at line {line} column {column}"), "", 1);
-    if let Some(unknown) = Unknown::read(&message) {
-        let what = if unknown.is_key { "key" } else { "value" };
-        let mistake = Mistake::new(file, line, format!("{}unknown {what} `{}`", unknown.path, unknown.word));
-        return match unknown.spelling() {
-            None => mistake.with_hint(format!("expected: {}", unknown.expected)),
-            spelling => mistake.with_spelling(spelling),
+/// The value in a YAML file, or as many of its mistakes as can be told apart. In our own keys and
+/// values, letter case and `_` for `-` make no difference.
+pub fn yaml<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, Vec<Mistake>> {
+    let (mut text, mut mistakes, mut read) = (text.to_owned(), Vec::new(), 0);
+    while mistakes.len() < MAX_MISTAKES {
+        read += text.len();
+        // Each time, since mending can make two keys one.
+        if let Err(mistake) = yaml_size::check(file, &text) {
+            mistakes.push(mistake);
+            break;
+        }
+        let error = match serde_yaml::from_str(&text) {
+            Ok(value) if mistakes.is_empty() => return Ok(value),
+            Ok(_) => break,
+            Err(error) => error,
         };
+        let (message, mistake) = (error.to_string(), explain(file, &text, &error));
+        let unknown = Unknown::read(&message).filter(|_| read < MAX_BYTES_READ);
+        let mended = unknown.as_ref().and_then(|unknown| mend(&text, error.location()?, unknown));
+        let is_news = match &mended {
+            Some(_) => unknown.is_some_and(|unknown| unknown.twin().is_none()),
+            // Any other fault on a line that was mended may be the mending's.
+            None => mistakes.iter().all(|earlier: &Mistake| earlier.line != mistake.line),
+        };
+        mistakes.extend(is_news.then_some(mistake));
+        let Some(mended) = mended else { break };
+        text = mended;
     }
-    let mistake = Mistake::new(file, line, message.replace("missing field", "missing key"));
-    let source = text.lines().nth(line - 1).unwrap_or_default();
-    if source.trim_start_matches(' ').starts_with(['\t', '\u{a0}']) {
-        mistake.with_hint("YAML is indented with plain spaces, not tabs")
-    } else if source.contains(": {{") || source.contains("- {{") {
-        mistake.with_hint("put quotes around a value that starts with `{{`")
+    Err(mistakes)
+}
+
+/// Respells the word, or blanks an unknown key with all that is indented below it.
+fn mend(text: &str, place: serde_yaml::Location, unknown: &Unknown) -> Option<String> {
+    let mut lines: Vec<_> = text.split('\n').map(str::to_owned).collect();
+    let (line, below) = lines.get_mut(place.line() - 1..)?.split_first_mut()?;
+    let (start, _) = line.char_indices().nth(place.column() - 1)?;
+    let at = start + line[start..].find(unknown.word)?;
+    if let Some(spelling) = unknown.twin().or_else(|| unknown.spelling()) {
+        line.replace_range(at..at + unknown.word.len(), spelling);
+    } else if unknown.is_key && line[..at].trim().is_empty() {
+        line.clear();
+        let is_inside = |line: &&mut String| {
+            line.chars().take(at).all(|c| c == ' ') && line.chars().nth(at).is_none_or(|c| " -#".contains(c))
+        };
+        below.iter_mut().take_while(is_inside).for_each(String::clear);
     } else {
-        mistake
+        return None;
     }
+    Some(lines.join("\n"))
 }
 
 #[cfg(test)]
@@ -69,12 +71,11 @@ mod tests {
     #[derive(Debug, serde::Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Sample {
-        #[serde(rename = "lanes")]
-        _lanes: BTreeMap<String, Lane>,
+        lanes: BTreeMap<String, Lane>,
     }
 
     fn mistake(text: &str) -> String {
-        yaml::<Sample>("f", text).unwrap_err().to_string()
+        crate::domain::join(yaml::<Sample>("f", text).unwrap_err())
     }
 
     #[test]
@@ -95,7 +96,25 @@ mod tests {
     }
 
     #[test]
-    fn tabs_are_named() {
+    fn one_pass_finds_each_misspelling() {
+        let text = "zzzzzz:\n  - a\n  - b\nlaens:\n  a: dnoe\n  b: fialed\n";
+        let mistakes = yaml::<Sample>("f", text).unwrap_err();
+        assert_eq!(mistakes.iter().map(|mistake| mistake.line).collect::<Vec<_>>(), [1, 4, 5, 6]);
+    }
+
+    #[test]
+    fn case_and_underscores_change_only_the_users_own_words() {
+        let sample: Sample = yaml("f", "LANES: {For_Review: For_Review, b: for review}").unwrap();
+        assert_eq!(
+            sample.lanes,
+            [("For_Review".into(), Lane::ForReview), ("b".into(), Lane::ForReview)].into()
+        );
+        assert!(mistake("lanes: {}\nLanes: {}").contains("given twice"));
+    }
+
+    #[test]
+    fn tabs_and_no_break_spaces_are_named() {
+        assert!(mistake("lanes:\n  a:\u{a0}done\n  b: done").contains("line 2 has a no-break space"));
         assert!(mistake("lanes:\n\ta: done").ends_with("not tabs"));
     }
 

@@ -9,7 +9,7 @@ use serde::de::{
 };
 
 use super::Mistake;
-use super::yaml::explain;
+use super::yaml_errors::explain;
 
 const MAX_BYTES: usize = 4 << 20;
 /// The parser's own limit, which it applies only after work that grows with the square of the depth.

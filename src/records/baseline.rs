@@ -56,7 +56,7 @@ impl Baseline {
     }
 
     pub fn parse(file: &str, text: &str) -> Result<Self, Vec<Mistake>> {
-        let mut baseline: Self = input::yaml_or_mistakes(file, text)?;
+        let mut baseline: Self = input::yaml(file, text)?;
         let entries = baseline.failures.iter_mut().enumerate();
         let faults = entries.filter_map(|(index, entry)| {
             let (key, cause) = entry.prepare().err()?;

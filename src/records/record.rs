@@ -1,10 +1,12 @@
 //! A whole run: where it came from, its results and its verdict.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 use std::time::SystemTime;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 
 use super::{Identity, ScenarioResult, Share, Status};
@@ -127,15 +129,18 @@ impl Record {
             format: u32,
         }
         let file = path.display();
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {file}"))?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let not_a_record = || format!("{file} is not a record, as `rehearsal run --json` writes them");
-        let Version { format } = serde_json::from_str(&text).with_context(not_a_record)?;
-        ensure!(
-            format == FORMAT,
-            "{file} has format {format}, and this version of Rehearsal reads format {FORMAT}"
-        );
-        let mut record: Self = serde_json::from_str(&text).with_context(not_a_record)?;
+        let open = || File::open(path).map(BufReader::new).with_context(|| format!("cannot read {file}"));
+        let read = serde_json::from_reader::<_, Self>(open()?);
+        // A record of another format may fail to parse anywhere, so its number is asked for apart.
+        let format = match &read {
+            Ok(record) => Some(record.format),
+            Err(_) => serde_json::from_reader(open()?).ok().map(|Version { format }| format),
+        };
+        if let Some(format) = format.filter(|format| *format != FORMAT) {
+            bail!("{file} has format {format}, and this version of Rehearsal reads format {FORMAT}");
+        }
+        let mut record =
+            read.with_context(|| format!("{file} is not a record, as `rehearsal run --json` writes them"))?;
         record.rewrite(|_| {});
         Ok(record)
     }

@@ -70,7 +70,9 @@ mod tests {
         };
         assert_eq!(after(broken("a", &["the run succeeds"])), ("flaky".into(), true, 0));
         assert_eq!(after(result("a", Status::Error)), ("flaky".into(), true, 0));
-        assert_eq!(after(broken("a", &["work-is-never-lost"])), ("failed".into(), true, 1));
+        for check in [&checks::ALL[0], &checks::TEAM[0], &checks::REAL_AGENTS] {
+            assert_eq!(after(broken("a", &[check.name])), ("failed".into(), true, 1));
+        }
     }
 
     #[test]

@@ -2,28 +2,41 @@
 
 use std::io::{self, Write};
 
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::failure;
 use crate::records::{Record, ScenarioResult, Status, StepResult, StepStatus};
 
+#[derive(Serialize)]
+struct Feature<'a> {
+    #[serde(flatten)]
+    about: Value,
+    #[serde(serialize_with = "one_at_a_time")]
+    elements: Vec<&'a ScenarioResult>,
+}
+
 pub fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
-    let features = record.by_feature().into_iter().map(|results| {
-        json!({
-            "uri": results[0].file,
-            "id": slug(&results[0].feature),
+    let features = record.by_feature().into_iter().map(|elements| {
+        let about = json!({
+            "uri": elements[0].file,
+            "id": slug(&elements[0].feature),
             "keyword": "Feature",
-            "name": results[0].feature,
-            "description": results[0].narrative,
+            "name": elements[0].feature,
+            "description": elements[0].narrative,
             "line": 1,
             "metadata": [
                 {"name": "subject", "value": record.provenance.subject},
                 {"name": "mode", "value": record.provenance.mode},
             ],
-            "elements": results.iter().map(|result| element(result)).collect::<Vec<_>>(),
-        })
+        });
+        Feature { about, elements }
     });
     Ok(serde_json::to_writer(out, &features.collect::<Vec<_>>())?)
+}
+
+fn one_at_a_time<S: Serializer>(results: &[&ScenarioResult], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(results.iter().map(|result| element(result)))
 }
 
 fn element(result: &ScenarioResult) -> Value {

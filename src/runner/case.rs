@@ -59,8 +59,9 @@ pub fn cases(sources: &[Source], vocabulary: &Vocabulary) -> Result<Vec<Case>, V
             }
         }
     }
-    mistakes.sort();
-    mistakes.dedup();
+    // An outline's rows repeat a mistake, and only the first ones come with a suggestion.
+    mistakes.sort_by(|a, b| (&a.file, a.line, &a.cause).cmp(&(&b.file, b.line, &b.cause)));
+    mistakes.dedup_by(|a, b| (&a.file, a.line, &a.cause) == (&b.file, b.line, &b.cause));
     if mistakes.is_empty() { Ok(cases) } else { Err(mistakes) }
 }
 

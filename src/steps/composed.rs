@@ -37,7 +37,7 @@ pub struct Composed {
 impl Composed {
     /// The steps of a file that can be read, and the mistakes in the others.
     pub fn load(file: &str, text: &str) -> (Vec<Self>, Vec<Mistake>) {
-        let entries = match input::yaml_or_mistakes::<StepsFile>(file, text) {
+        let entries = match input::yaml::<StepsFile>(file, text) {
             Ok(parsed) => parsed.steps,
             Err(mistakes) => return (Vec::new(), mistakes),
         };

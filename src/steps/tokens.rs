@@ -37,6 +37,9 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, &'static str> {
             rest = after;
         }
         rest = rest.trim_start_matches(is_gap);
+        if tokens.len() > 500 {
+            return Err("a step may have at most 500 words");
+        }
     }
     Ok(tokens)
 }

@@ -1,6 +1,7 @@
 //! Finds each step's definition, and binds a whole scenario.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::pattern::{Argument, Pattern};
 use super::tokens::{Token, tokens};
@@ -10,11 +11,17 @@ use crate::input::{Mistake, nearest};
 use crate::spec::{Scenario, Step, StepKind};
 use crate::world::Setup;
 
+/// A search for the right spelling is slow, and nobody reads more suggestions than this.
+const MOST_SEARCHES: usize = 100;
+const MOST_WORDS_SEARCHED: usize = 60;
+
 pub struct Vocabulary {
     /// Those with the most fixed words first.
     definitions: Vec<(Pattern, Definition)>,
     pub(super) composed: Vec<Composed>,
     catalogue: Arc<Catalogue>,
+    /// How often a spelling has been looked for.
+    searches: AtomicUsize,
 }
 
 /// A scenario that is ready to run.
@@ -30,7 +37,7 @@ impl Vocabulary {
         let mut definitions: Vec<_> =
             all.map(|definition| (Pattern::new(definition.pattern), *definition)).collect();
         definitions.sort_by_cached_key(|(pattern, _)| std::cmp::Reverse(pattern.weight()));
-        Self { definitions, composed: Vec::new(), catalogue }
+        Self { definitions, composed: Vec::new(), catalogue, searches: AtomicUsize::new(0) }
     }
 
     /// In a file that is not `whole`, a line could not be read, so only the steps' words are judged.
@@ -109,11 +116,14 @@ impl Vocabulary {
     }
 
     fn unknown(&self, step: &Step, tokens: &[Token]) -> Refusal {
+        let searches = self.searches.fetch_add(1, Ordering::Relaxed);
+        let is_worth_it = searches < MOST_SEARCHES && tokens.len() <= MOST_WORDS_SEARCHED;
         let spellings: Vec<_> = self
             .definitions
             .iter()
             .map(|(pattern, _)| pattern)
             .chain(self.composed.iter().map(|step| &step.pattern))
+            .filter(|_| is_worth_it)
             .map(|pattern| pattern.spelled_like(tokens))
             .collect();
         let spelling = nearest(&step.text, spellings.iter().map(String::as_str)).map(str::to_owned);

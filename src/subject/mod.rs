@@ -77,7 +77,7 @@ impl Subject {
         folder: Option<&Path>,
         catalogue: &Catalogue,
     ) -> Result<Self, Vec<Mistake>> {
-        let adapter: Adapter = input::yaml_or_mistakes(file, text)?;
+        let adapter: Adapter = input::yaml(file, text)?;
         let subject = Self {
             capabilities: adapter.all_capabilities(),
             adapter,

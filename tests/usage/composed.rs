@@ -2,7 +2,7 @@
 
 use crate::Desk;
 
-const STEPS: &str = r#"steps:
+pub const STEPS: &str = r#"steps:
   - step: <package> needs <count> tries because of "<reason>"
     means: |
       Given a project with 1 work package

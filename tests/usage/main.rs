@@ -6,6 +6,7 @@ mod composed;
 mod docs;
 mod expectations;
 mod flaky;
+mod fuzz;
 mod general;
 mod inputs;
 mod layout;

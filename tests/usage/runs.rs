@@ -184,3 +184,17 @@ fn a_cache_that_cannot_be_written_and_a_closed_stdout_cost_no_verdict() {
     assert_eq!(desk.json("r.json")["totals"]["passed"], 1);
     desk.expect("rehearsal run a.feature --json /dev/full", 2, &["cannot write /dev/full"]);
 }
+
+/// With a pipe for its scratch file, the store stops half-way through a large record.
+#[test]
+fn a_kill_during_a_write_loses_no_earlier_record() {
+    let desk = Desk::new();
+    write_scenarios(&desk, &[("a", "true")]);
+    desk.expect("rehearsal run a.feature", 0, &[]);
+    let kill = "scratch=$(echo $REHEARSAL_CACHE/runs/*)/.unfinished; mkfifo $scratch
+        rehearsal run big.feature & exec 3<$scratch; head -c 100 <&3; kill -9 $!; wait $!; rm $scratch";
+    desk.write("big.feature", desk.read("a.feature").replace("true", &": padding\n".repeat(10_000)));
+    desk.expect(kill, 0, &["{\"format\":1"]);
+    assert_eq!(desk.expect("rehearsal report --list", 0, &["1 passed"]).lines().count(), 1);
+    desk.expect("rehearsal run a.feature && rehearsal compare", 0, &["no scenario changed"]);
+}
