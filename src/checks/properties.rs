@@ -41,7 +41,7 @@ fn observed(package: &str, choice: usize) -> Value {
     let claims =
         json!({"lanes": {package: Lane::ALL[choice % 5]}, "histories": {}, "errors": {}, "branches": {}});
     let work = json!({package: {"on_branch": choice % 2 == 1, "on_target": false, "any_on_target": false, "found": "at-hand"}});
-    json!({"event": "observed", "state": {"read": claims}, "work": work, "survivors": [], "lost_user_files": []})
+    json!({"event": "observed", "state": {"read": claims}, "work": work, "survivors": [], "lost_user_files": [], "user_has_work": false})
 }
 
 fn seeds() -> impl Strategy<Value = Vec<Seed>> {
