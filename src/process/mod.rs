@@ -8,6 +8,7 @@ pub mod interrupt;
 pub mod loopback;
 mod orders;
 pub mod platform;
+pub mod resources;
 mod supervise;
 mod supervisor;
 mod tree;

@@ -91,6 +91,12 @@ impl Site {
         }
     }
 
+    /// Fails if the disk is full or the container has died, either of which fails any subject.
+    pub(super) fn require_sound(&self) -> Result<()> {
+        crate::process::resources::require_disk_space(self.workspace.root())?;
+        self.lease.iter().try_for_each(|lease| lease.require_alive())
+    }
+
     /// Ends every process, and leaves the folder for a person to look at.
     pub(super) fn keep(&self) -> Result<PathBuf> {
         self.supervisor.kill_all()?;

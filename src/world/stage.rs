@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::Setup;
 use crate::agents::{Catalogue, Troupe};
 use crate::process::container::Sandbox;
-use crate::process::{Installed, cache};
+use crate::process::{Installed, cache, resources};
 use crate::subject::{Cast, REFERENCE_PROGRAM, Subject};
 use crate::workspace::SystemTools;
 
@@ -43,6 +43,7 @@ impl Stage {
     }
 
     fn set(subject: Subject, catalogue: Arc<Catalogue>, is_sandboxed: bool) -> Result<Self> {
+        resources::require_open_files()?;
         let installed = subject.installed()?;
         let is_provided = |name: &str| {
             name == REFERENCE_PROGRAM

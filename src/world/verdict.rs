@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Scene, World};
+use super::{Scene, Site, World};
 use crate::checks;
 use crate::domain::{Failure, Finding, History};
 use crate::process::interrupt;
@@ -37,9 +37,8 @@ impl World {
             scene.judge(&mut verdict, has_stalled);
         }
         if !verdict.findings.is_empty() || verdict.obstacle.is_some() {
-            let lease = self.site.as_ref().and_then(|site| site.lease.as_ref());
-            if let Some(Err(death)) = lease.map(|lease| lease.require_alive()) {
-                (verdict.obstacle, verdict.findings) = (Some(death.into()), Vec::new());
+            if let Some(Err(cause)) = self.site.as_ref().map(Site::require_sound) {
+                (verdict.obstacle, verdict.findings) = (Some(cause.into()), Vec::new());
             }
         }
         let timed_out = verdict.history.as_ref().is_some_and(History::is_stalled);

@@ -12,6 +12,7 @@ mod inputs;
 mod layout;
 mod runs;
 mod starting;
+mod sturdiness;
 mod subjects;
 mod test_runners;
 
