@@ -155,10 +155,6 @@ fn a_container_that_dies_is_no_defect() {
 fn an_image_that_cannot_serve_is_named_before_anything_runs() {
     for (dockerfile, expected) in [
         ("RUN echo no such package >&2; exit 7", "no such package"),
-        (
-            r#"LABEL devcontainer.metadata='[{"mounts": ["type=bind,source=/usr/share/doc,target=/doc,readonly"]}]'"#,
-            "mounts the host's",
-        ),
         ("RUN rm /usr/bin/git", "`git` is needed, and is not in the dev container's image"),
         ("RUN rm /lib/*/libgcc_s.so.1", "launcher cannot run in this image"),
     ] {
@@ -168,4 +164,22 @@ fn an_image_that_cannot_serve_is_named_before_anything_runs() {
         assert!(exit == Some(2) && printed.contains(expected) && !printed.contains(" passed"), "{printed}");
         assert_eq!(ours().len(), 0);
     }
+}
+
+#[test]
+#[ignore = "needs Podman"]
+fn an_image_that_asks_for_a_folder_of_the_host_is_refused() {
+    let host = tempfile::tempdir().unwrap();
+    let folder = host.path().display();
+    let metadata = format!(r#"[{{"mounts": ["type=bind,source={folder},target=/host"]}}]"#);
+    fs::write(
+        host.path().join("Dockerfile"),
+        format!("FROM {IMAGE}\nLABEL devcontainer.metadata='{metadata}'\n"),
+    )
+    .unwrap();
+    podman(&format!("build --tag {IMAGE}-mounting {folder}"));
+    let (exit, printed) =
+        Project::new(&format!(r#"{{"image": "{IMAGE}-mounting"}}"#), "true", ONE).run("a.feature");
+    assert!(exit == Some(2) && printed.contains("the dev container mounts the host's"), "{printed}");
+    assert_eq!(ours().len(), 0);
 }

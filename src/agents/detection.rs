@@ -15,7 +15,7 @@ use super::{Agent, Authenticated, Login, Tier};
 use crate::process::{Environment, bounded};
 
 /// Twelve CLIs start at once, and some need seconds of CPU to say their version.
-pub const PROBE_LIMIT: Duration = Duration::from_secs(30);
+pub const PROBE_LIMIT: Duration = Duration::from_secs(60);
 
 static VERSION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[0-9]+(\.[0-9]+)+").expect("the pattern is valid"));
