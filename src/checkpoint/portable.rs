@@ -40,7 +40,7 @@ pub(super) fn disarm(tree: &mut Tree, origin: &Path) -> Result<()> {
         )
     };
     let is_dropped = |inner: PathBuf| {
-        ["hooks", "objects/info/alternates", "FETCH_HEAD", "rebase-merge/git-rebase-todo"]
+        ["hooks", "objects/info/alternates", "rebase-merge/git-rebase-todo"]
             .iter()
             .any(|name| inner.starts_with(name))
     };
@@ -62,6 +62,8 @@ pub(super) fn disarm(tree: &mut Tree, origin: &Path) -> Result<()> {
             Node::File { content, .. } if is("config") || is("config.worktree") => {
                 *content = harmless(&String::from_utf8_lossy(content)).into()
             }
+            // It names the addresses that were fetched from.
+            Node::File { content, .. } if is("FETCH_HEAD") => content.clear(),
             Node::File { content, .. } if is_pointer => {
                 let text = String::from_utf8_lossy(content);
                 let target = resolve(

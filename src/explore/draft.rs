@@ -100,7 +100,8 @@ impl Draft {
         (self.packages(), self.steps().len())
     }
 
-    /// Each draft with one thing less, the biggest cuts first.
+    /// Each draft with one thing less. Faults go before packages, or the failure could pass from a
+    /// defect that needs none to another that needs them.
     pub(super) fn smaller(&self) -> Vec<Self> {
         let changed = |change: &dyn Fn(&mut Self)| {
             let mut draft = self.clone();
@@ -110,12 +111,12 @@ impl Draft {
         let mut drafts = vec![changed(&|draft| {
             (draft.givens, draft.plot, draft.sequels) = (Vec::new(), Plot::Nothing, Vec::new())
         })];
-        drafts.extend(
-            self.graph.keys().filter(|_| self.packages() > 1).map(|id| changed(&|draft| draft.remove(id))),
-        );
         drafts.push(changed(&|draft| draft.plot = Plot::Nothing));
         drafts.extend((0..self.givens.len()).map(|index| changed(&|draft| drop(draft.givens.remove(index)))));
         drafts.extend((0..self.sequels.len()).map(|index| changed(&|draft| _ = draft.sequels.remove(index))));
+        drafts.extend(
+            self.graph.keys().filter(|_| self.packages() > 1).map(|id| changed(&|draft| draft.remove(id))),
+        );
         for (id, dependencies) in &self.graph {
             let without = |gone| {
                 changed(&|draft| draft.graph.entry(id.clone()).or_default().retain(|other| other != gone))

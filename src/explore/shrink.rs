@@ -24,10 +24,9 @@ pub fn shrink(stage: &Arc<Stage>, mut lead: Lead, jobs: usize) -> Result<(Lead, 
             let mut failing = Vec::new();
             schedule::side_by_side(batch, jobs, fails, |_, result| failing.extend(result.flatten()))?;
             interrupt::check()?;
-            if let Some(smallest) =
-                failing.into_iter().min_by_key(|lead| (lead.draft.size(), lead.draft.steps()))
-            {
-                lead = smallest;
+            let place = |lead: &Lead| batch.iter().position(|draft| *draft == lead.draft);
+            if let Some(first) = failing.into_iter().min_by_key(place) {
+                lead = first;
                 continue 'smaller;
             }
         }

@@ -71,7 +71,7 @@ fn subject(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     if !defects.is_empty() {
         writeln!(out, "| defect | scenarios | shown by |\n|---|---|---|")?;
         for (cause, results) in defects {
-            let plainest = results.iter().min_by_key(|result| result.findings.len()).unwrap_or(&results[0]);
+            let plainest = results.iter().min_by_key(|result| result.steps.len()).unwrap_or(&results[0]);
             writeln!(out, "| {} | {} | {} |", text(cause), results.len(), code(&plainest.rerun))?;
         }
         writeln!(out)?;

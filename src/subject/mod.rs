@@ -175,9 +175,10 @@ impl Subject {
         let agent = catalogue.get(name).ok_or_else(|| anyhow!("there is no agent called `{name}`"))?.clone();
         let usage = match &self.adapter.agents {
             Agents::Any => Default::default(),
-            Agents::These(agents) => {
-                agents.get(name).with_context(|| format!("the subject cannot drive {}", agent.title))?.clone()
-            }
+            Agents::These(agents) => agents
+                .get(name)
+                .with_context(|| format!("the subject's adapter does not list {}", agent.title))?
+                .clone(),
         };
         Ok(Actor { agent, usage })
     }

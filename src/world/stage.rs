@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 
 use super::Setup;
 use crate::agents::{Catalogue, Troupe};
+use crate::domain::Capability;
 use crate::process::container::Sandbox;
 use crate::process::{Installed, cache, resources};
 use crate::subject::{Cast, REFERENCE_PROGRAM, Subject};
@@ -123,7 +124,9 @@ impl Stage {
         if setup.graph.ids().len() > 0 && subject.adapter.is_only_a_team() {
             return Some("the subject has no work packages".to_owned());
         }
-        let lacking = setup.needs.iter().find(|capability| !subject.can(**capability));
+        let lacking = setup.needs.iter().filter(|capability| !subject.can(**capability));
+        // Without a team, what its team cannot do is beside the point.
+        let lacking = lacking.min_by_key(|capability| **capability != Capability::Team);
         let refused = subject
             .adapter
             .package_ids

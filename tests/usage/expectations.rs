@@ -91,7 +91,7 @@ const ROWS: &[(&str, &str, &str, &str)] = &[
     ),
     (
         "",
-        "Given a project with 1 work package\nWhen the user runs \"touch .git/FETCH_HEAD\"",
+        "Given a project with 1 work package\nWhen the user runs \"echo x > .git/FETCH_HEAD\"",
         "a checkpoint of the run restores it exactly",
         "the copy differs",
     ),
