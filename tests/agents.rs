@@ -20,7 +20,7 @@ fn words(line: &str) -> Vec<String> {
 }
 
 fn agent(name: &str) -> Agent {
-    Catalogue::built_in_agent(name).unwrap()
+    Agent::clone(Catalogue::built_in().get(name).unwrap())
 }
 
 fn with_files(files: &[(&str, &[u8])]) -> Result<Catalogue, String> {

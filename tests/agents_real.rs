@@ -161,7 +161,7 @@ fn an_install_survives_a_kill_and_a_rival() {
         command.args(["agents", "install", "augment"]).env("REHEARSAL_CACHE", cache.path());
         command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()
     };
-    let packages = Catalogue::built_in_agent("augment").unwrap().packages.unwrap();
+    let packages = Catalogue::built_in().get("augment").unwrap().packages.clone().unwrap();
     let mut killed = install();
     assert!(
         BufReader::new(killed.stderr.take().unwrap()).lines().next().unwrap().unwrap().contains("fetching")

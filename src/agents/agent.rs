@@ -89,10 +89,7 @@ impl Agent {
         let mistakes: Vec<Mistake> = agent
             .faults()
             .into_iter()
-            .map(|(key, cause)| {
-                let line = text.lines().position(|line| line.starts_with(key)).unwrap_or(0) + 1;
-                Mistake::new(file, line, format!("{key}: {cause}"))
-            })
+            .map(|(key, cause)| Mistake::new(file, input::line_of(text, &[key]), format!("{key}: {cause}")))
             .collect();
         if mistakes.is_empty() { Ok(agent) } else { Err(mistakes) }
     }

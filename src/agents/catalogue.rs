@@ -25,11 +25,6 @@ impl Catalogue {
         &BUILT_IN
     }
 
-    /// One built-in agent, without the cost of reading the others.
-    pub fn built_in_agent(name: &str) -> Option<Agent> {
-        FILES.get_file(format!("{name}.yaml")).map(parse_built_in)
-    }
-
     /// The built-in agents and those in the folder's YAML files, which replace any of the same name.
     pub fn with_folder(folder: &Path) -> Result<Self, Vec<Mistake>> {
         let mut agents = Self::built_in().agents.clone();
@@ -98,8 +93,7 @@ fn yaml_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn load(path: &Path, file: &str) -> Result<Agent, Vec<Mistake>> {
-    let bytes = fs::read(path).map_err(|error| unreadable(path, &error))?;
-    Agent::from_yaml(file, &input::text(file, &bytes).map_err(|mistake| vec![mistake])?)
+    Agent::from_yaml(file, &input::read(path).map_err(|mistake| vec![mistake])?)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Vec<Mistake> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::say;
 use crate::agents::{Agent, Authenticated, Availability, Catalogue, PROBE_LIMIT, detect};
 use crate::input::Mistakes;
 use crate::process::own_environment;
@@ -43,7 +44,7 @@ pub fn run(arguments: Arguments) -> Result<i32> {
     let agents = choose(&catalogue, &arguments.agents, |_| true)?;
     let found = detect(agents.iter().map(|agent| &**agent), &own_environment(), PROBE_LIMIT);
     let text = if arguments.json { serde_json::to_string_pretty(&found)? } else { table(&found) };
-    writeln!(std::io::stdout(), "{text}").context("cannot write to stdout")?;
+    say(text)?;
     Ok(0)
 }
 
@@ -87,7 +88,7 @@ fn install(agents: &[Arc<Agent>]) -> Result<i32> {
         let packages =
             packages.as_ref().with_context(|| format!("no package registry carries {title}; {advice}"));
         match packages.and_then(|packages| packages.install(name, &progress)) {
-            Ok(copy) => writeln!(std::io::stdout(), "{name} is installed in {}", copy.root.display())?,
+            Ok(copy) => say(format!("{name} is installed in {}", copy.root.display()))?,
             Err(error) => {
                 progress(&format!("error: {}", printable(&format!("{error:#}"))));
                 exit = 2;

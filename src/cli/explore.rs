@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,12 +10,12 @@ use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use indicatif::ProgressBar;
 
+use super::say;
 use crate::checks;
 use crate::explore::{self, Lead, Search};
 use crate::input::Mistakes;
 use crate::process::interrupt;
-use crate::report::printable;
-use crate::runner::{self, Options, Project};
+use crate::runner::{self, Jobs, Project};
 use crate::world::Stage;
 
 #[derive(clap::Args)]
@@ -36,9 +35,8 @@ pub struct Arguments {
     /// Where to write the scenarios that fail
     #[arg(long, value_name = "FOLDER", default_value = "explored")]
     out: PathBuf,
-    /// How many scenarios run at once [default: twice the number of cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// How long the subject may go without progress [default: from the adapter]
     #[arg(long, value_name = "TIME", value_parser = runner::duration)]
     timeout: Option<Duration>,
@@ -51,7 +49,7 @@ pub fn run(arguments: Arguments) -> Result<i32> {
     let mut stage =
         Stage::new(project.subject(arguments.subject.as_deref(), &catalogue).map_err(Mistakes)?, catalogue)?;
     stage.timeout = arguments.timeout.unwrap_or(stage.timeout);
-    let (stage, jobs) = (Arc::new(stage), Options { jobs: arguments.jobs, ..Options::default() }.jobs());
+    let (stage, jobs) = (Arc::new(stage), arguments.jobs.count());
     let seed = arguments.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let search = Search {
         seed,
@@ -60,7 +58,6 @@ pub fn run(arguments: Arguments) -> Result<i32> {
         check: arguments.check,
         jobs,
     };
-    let say = |text: String| writeln!(std::io::stdout(), "{}", printable(&text));
     say(format!("exploring {} with seed {seed}, in stand-in mode", stage.subject.name()))?;
     let progress = ProgressBar::no_length();
     let survey = explore::survey(&stage, &search, &progress)?;

@@ -55,7 +55,7 @@ pub fn run() -> Result<i32> {
     };
     let (paths, filters): (Vec<_>, Vec<_>) =
         std::mem::take(&mut options.paths).into_iter().partition(is_path);
-    (options.paths, options.jobs) = (paths, options.jobs.or(libtest.test_threads));
+    (options.paths, options.jobs.chosen) = (paths, options.jobs.chosen.or(libtest.test_threads));
     let matches =
         |name: &str, filter: &String| if libtest.exact { name == filter } else { name.contains(filter) };
     let mut listed = Ok(());

@@ -94,7 +94,6 @@ fn command() -> Result<i32> {
         Command::Flaky(arguments) => flaky::run(*arguments),
         Command::Schema(arguments) => schema::run(arguments),
         Command::Completions(arguments) => completions::run(arguments),
-
         Command::Selftest(arguments) => selftest::run(&arguments),
         Command::Explore(arguments) => explore::run(arguments),
         Command::Agents(arguments) => agents::run(arguments),

@@ -1,6 +1,5 @@
 //! `rehearsal selftest`.
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
@@ -10,8 +9,7 @@ use regex::Regex;
 use crate::explore::Search;
 use crate::process::interrupt;
 use crate::reference;
-use crate::report::printable;
-use crate::runner::Options;
+use crate::runner::Jobs;
 use crate::selftest::{self, Kind, Tally, Trial};
 
 #[derive(clap::Args)]
@@ -25,14 +23,13 @@ pub struct Arguments {
     /// The seed for --explore
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many scenarios run at once [default: twice the number of cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    jobs: Jobs,
 }
 
 pub fn run(arguments: &Arguments) -> Result<i32> {
     interrupt::listen()?;
-    let jobs = Options { jobs: arguments.jobs, ..Options::default() }.jobs();
+    let jobs = arguments.jobs.count();
     let mut trials: Vec<_> = reference::variants::trials().collect();
     if arguments.explore.is_some() {
         trials.retain(|trial| matches!(trial.kind, Kind::Defect { .. }));
@@ -48,6 +45,6 @@ pub fn run(arguments: &Arguments) -> Result<i32> {
         }
     };
     progress.finish_and_clear();
-    writeln!(std::io::stdout(), "{}", printable(&selftest::table(&trials, &tallies, went_right)))?;
+    super::say(selftest::table(&trials, &tallies, went_right))?;
     Ok(i32::from(!trials.iter().zip(&tallies).all(|(trial, tally)| went_right(trial, tally))))
 }

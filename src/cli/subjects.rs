@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::say;
 use crate::input::Mistakes;
 use crate::runner::Project;
 use crate::subject::Subject;
@@ -28,25 +29,23 @@ pub fn run(arguments: Arguments) -> Result<i32> {
     let project = Project::here();
     let catalogue = project.catalogue().map_err(Mistakes)?;
     let load = |name: &str| project.subject(Some(name), &catalogue).map_err(Mistakes);
-    let mut stdout = std::io::stdout();
     let Some(Command::Install { names }) = arguments.command else {
-        writeln!(stdout, "{:<25} {:<10} VERSION", "SUBJECT", "INSTALLED")?;
+        say(format!("{:<25} {:<10} VERSION", "SUBJECT", "INSTALLED"))?;
         for name in Subject::built_in_names() {
             let subject = load(name)?;
             let installed = if subject.installed().is_ok() { "yes" } else { "no" };
-            writeln!(stdout, "{name:<25} {installed:<10} {}", subject.version().unwrap_or_default())?;
+            say(format!("{name:<25} {installed:<10} {}", subject.version().unwrap_or_default()))?;
         }
         return Ok(0);
     };
     for subject in names.iter().map(|name| load(name)).collect::<Result<Vec<_>, _>>()? {
         let name = subject.name();
         match &subject.adapter.install {
-            None => writeln!(stdout, "{name} has nothing to install")?,
+            None => say(format!("{name} has nothing to install"))?,
             Some(packages) => {
                 let copy =
                     packages.install(name, &|step| _ = writeln!(std::io::stderr(), "{name}: {step}"))?;
-                writeln!(stdout, "{name} is installed in {}", copy.root.display())
-                    .context("cannot write to stdout")?;
+                say(format!("{name} is installed in {}", copy.root.display()))?;
             }
         }
     }

@@ -14,7 +14,6 @@ pub struct Call {
     pub ended: Option<usize>,
     pub signal: Option<Signal>,
     pub held: Option<HoldPoint>,
-    pub live_children: usize,
 }
 
 impl Call {
@@ -29,10 +28,6 @@ impl Call {
 
     pub fn is_over_before(&self, position: usize) -> bool {
         self.over().is_some_and(|over| over < position)
-    }
-
-    pub fn has_process(&self) -> bool {
-        self.ended.is_none() || self.live_children > 0
     }
 }
 
@@ -82,7 +77,6 @@ impl Calls {
                 ended: None,
                 signal: None,
                 held: None,
-                live_children: 0,
             });
         }
         let Some(call) = fact.call().and_then(|id| self.all.get_mut(id.0)) else { return };
@@ -94,8 +88,6 @@ impl Calls {
             Fact::CallEnded { signal, .. } => {
                 (call.ended, call.signal, call.held) = (Some(position), *signal, None)
             }
-            Fact::ChildStarted { .. } => call.live_children += 1,
-            Fact::ChildEnded { .. } => call.live_children = call.live_children.saturating_sub(1),
             _ => {}
         }
     }

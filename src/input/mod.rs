@@ -12,6 +12,6 @@ mod yaml_size;
 pub use digest::sha256;
 pub use mistake::{Mistake, Mistakes, nearest};
 pub use secrets::Secrets;
-pub use text::{MAX_FILE_BYTES, read, text};
+pub use text::{read, text};
 pub use yaml::yaml;
 pub use yaml_lines::line_of;

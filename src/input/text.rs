@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Mistake;
 
-pub const MAX_FILE_BYTES: usize = 16 << 20;
+const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// The text of the file at `path`.
 pub fn read(path: impl AsRef<Path>) -> Result<String, Mistake> {

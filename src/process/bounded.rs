@@ -70,13 +70,16 @@ pub fn succeeded(output: &Output) -> anyhow::Result<()> {
     anyhow::bail!("{}\n{}", output.status, lines[lines.len().saturating_sub(15)..].join("\n"))
 }
 
-fn collect(mut pipe: impl Read + Send + 'static) -> Receiver<io::Result<Vec<u8>>> {
-    in_background(move || {
-        let mut kept = Vec::new();
-        pipe.by_ref().take(MOST_OUTPUT).read_to_end(&mut kept)?;
-        io::copy(&mut pipe, &mut io::sink())?;
-        Ok(kept)
-    })
+/// The first bytes of a stream. The rest is read and dropped, so that its writer never waits.
+pub fn read(mut pipe: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut kept = Vec::new();
+    pipe.by_ref().take(most).read_to_end(&mut kept)?;
+    io::copy(&mut pipe, &mut io::sink())?;
+    Ok(kept)
+}
+
+fn collect(pipe: impl Read + Send + 'static) -> Receiver<io::Result<Vec<u8>>> {
+    in_background(|| read(pipe, MOST_OUTPUT))
 }
 
 fn in_background<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Receiver<T> {

@@ -8,10 +8,10 @@ mod pypi;
 mod site;
 
 use super::cache;
+use crate::input::sha256;
 use anyhow::Context;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 use site::Site;
 use std::{
     fs::{self, File},
@@ -122,10 +122,9 @@ impl Packages {
     }
 
     fn layout(&self, cache: &Path, name: &str) -> Installed {
-        let pins = [&self.pypi, &self.constraints, &self.npm].map(|entries| entries.join("\n")).join("\0");
-        let hash: String = Sha256::digest(pins)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = sha256([&self.pypi, &self.constraints, &self.npm].map(|entries| entries.join("\n")));
         let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        let root = cache.join("tools").join(format!("{name}-{hash}"));
+        let root = cache.join("tools").join(format!("{name}-{hash:.12}"));
         let pypi = pypi::BIN_FOLDERS.iter().filter(|_| !self.pypi.is_empty());
         let npm = npm::BIN_FOLDERS.iter().filter(|_| !self.npm.is_empty());
         Installed { bin_folders: pypi.chain(npm).map(|folder| root.join(folder)).collect(), root }

@@ -72,9 +72,6 @@ pub(super) enum Order {
     Signal(JobId, Signal),
     KillGroup(JobId),
     Report,
-    /// Stops every process where it is.
-    Pause,
-    Continue,
     KillAll,
     /// A folder to remove if the owner goes without a word.
     RemoveIfAbandoned(Option<PathBuf>),

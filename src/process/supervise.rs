@@ -95,19 +95,6 @@ impl Supervision {
                 }
             }
             Order::Report => return Ok(platform::descendants().1),
-            Order::Pause => {
-                // A process may fork just as it is stopped, so go on until nothing new moves.
-                let mut stopped = Vec::new();
-                loop {
-                    let (now, activity) = signal_all(Signal::STOP);
-                    if now == stopped && !activity.busy {
-                        break;
-                    }
-                    stopped = now;
-                    std::thread::yield_now();
-                }
-            }
-            Order::Continue => drop(signal_all(Signal::CONT)),
             Order::KillAll => self.kill_all(),
             Order::RemoveIfAbandoned(folder) => self.remove_if_abandoned = folder,
         }
@@ -168,16 +155,17 @@ impl Supervision {
 
     fn kill_all(&mut self) {
         // Each death hands us that process's orphans, so go on until no child is left.
-        while !signal_all(Signal::KILL).0.is_empty() && self.reap(WaitOptions::empty()) {
+        while kill_descendants() && self.reap(WaitOptions::empty()) {
             while self.reap(WaitOptions::NOHANG) {}
         }
     }
 }
 
-fn signal_all(signal: Signal) -> (Vec<Pid>, Activity) {
-    let (pids, activity) = platform::descendants();
-    pids.iter().for_each(|pid| _ = os::kill_process(*pid, signal));
-    (pids, activity)
+/// Says whether there were any.
+fn kill_descendants() -> bool {
+    let (pids, _) = platform::descendants();
+    pids.iter().for_each(|pid| _ = os::kill_process(*pid, Signal::KILL));
+    !pids.is_empty()
 }
 
 /// One output stream on its way to a file.

@@ -96,15 +96,6 @@ impl Supervisor {
         self.order(&Order::Report)
     }
 
-    /// Stops every process where it is, until [`Self::unpause`].
-    pub fn pause(&self) -> Result<()> {
-        self.order(&Order::Pause).map(drop)
-    }
-
-    pub fn unpause(&self) -> Result<()> {
-        self.order(&Order::Continue).map(drop)
-    }
-
     /// Returns once every process is gone.
     pub fn kill_all(&self) -> Result<()> {
         self.order(&Order::KillAll).map(drop)

@@ -21,14 +21,14 @@ use std::time::Instant;
 use anyhow::Result;
 pub use case::{Case, cases};
 pub use execute::execute;
-pub use options::{Options, duration};
+pub use options::{Jobs, Options, duration};
 pub use pace::Pace;
 pub use project::Project;
 
 use crate::agents::{Catalogue, Mode};
 use crate::domain::join;
 use crate::input::{Mistakes, Secrets};
-use crate::process::{interrupt, remove_tree};
+use crate::process::{interrupt, own_environment, remove_tree};
 use crate::records::{Baseline, Provenance, Record, ScenarioResult, Store};
 use crate::report::{Event, Writer, Writers};
 use crate::world::Stage;
@@ -65,11 +65,10 @@ impl Run {
         let (mut stage, cases) = options.casting.stage(subject, catalogue, cases)?;
         (stage.timeout, stage.keep) = (options.timeout.unwrap_or(stage.timeout), options.keep);
         let provenance = provenance::of(&stage, &cases, &sources, &vocabulary, options);
-        let inherited = std::env::vars_os()
-            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        let inherited = own_environment().into_iter();
         let given = cases.iter().flat_map(|case| case.setup.environment.clone());
         let secrets = Secrets::among(inherited.chain(given).chain(stage.subject.adapter.environment.clone()));
-        Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs(), provenance, secrets })
+        Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs.count(), provenance, secrets })
     }
 
     pub fn execute(mut self, pace: &Pace, writers: Vec<Box<dyn Writer>>) -> Result<Record> {

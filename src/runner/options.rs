@@ -26,9 +26,9 @@ pub struct Options {
     pub subject: Option<String>,
     #[command(flatten)]
     pub casting: super::casting::Casting,
-    /// How many scenarios run at once [default: twice the number of cores]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+
     /// How long the subject may go without progress, such as 60s [default: from the adapter]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pub timeout: Option<Duration>,
@@ -40,10 +40,18 @@ pub struct Options {
     pub baseline: Option<PathBuf>,
 }
 
-impl Options {
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Jobs {
+    /// How many scenarios run at once [default: twice the number of cores]
+    #[arg(id = "jobs", long, short, value_name = "N")]
+    pub chosen: Option<NonZeroUsize>,
+}
+
+impl Jobs {
     /// Scenarios spend much of their time waiting, so more than one fits on a core.
-    pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(|| 2 * std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+    pub fn count(self) -> usize {
+        self.chosen
+            .map_or_else(|| 2 * std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 }
 

@@ -102,9 +102,7 @@ impl Subject {
     }
 
     pub fn version(&self) -> Option<String> {
-        let first_pin =
-            self.adapter.install.iter().flat_map(|packages| packages.pypi.iter().chain(&packages.npm)).next();
-        let pinned = first_pin.and_then(|pin| pin.rsplit(['=', '@']).next()).map(str::to_owned);
+        let pinned = self.adapter.install.as_ref().and_then(|packages| packages.version()).map(str::to_owned);
         let ours = self.is_reference().then(|| env!("CARGO_PKG_VERSION").to_owned());
         self.adapter.version.clone().or(pinned).or(ours)
     }

@@ -26,6 +26,11 @@ pub fn init(folder: &Path, branch: &str) -> Result<Repository> {
     Ok(Repository::init_opts(folder, options.external_template(false).initial_head(branch)?)?)
 }
 
+/// The top of the work tree around a folder, or the folder itself if it is in none.
+pub fn top(folder: &Path) -> &Path {
+    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder)
+}
+
 pub fn signature() -> Result<Signature<'static>> {
     Ok(Signature::now("Rehearsal", "rehearsal@example.invalid")?)
 }

@@ -27,8 +27,7 @@ impl Search {
 
     /// Whether the copy of the work's file in the work tree around `folder` holds the work.
     pub fn is_in_work_tree(folder: &Path, work: &Work) -> bool {
-        let root = folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder);
-        file_holds(&root.join(&work.file), work)
+        file_holds(&super::git::top(folder).join(&work.file), work)
     }
 
     pub fn is_on_branch(&self, branch: &str, work: &Work) -> bool {

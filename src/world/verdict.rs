@@ -36,10 +36,10 @@ impl World {
         if let Some(mut scene) = self.scene.take() {
             scene.judge(&mut verdict, has_stalled);
         }
-        if !verdict.findings.is_empty() || verdict.obstacle.is_some() {
-            if let Some(Err(cause)) = self.site.as_ref().map(Site::require_sound) {
-                (verdict.obstacle, verdict.findings) = (Some(cause.into()), Vec::new());
-            }
+        if (!verdict.findings.is_empty() || verdict.obstacle.is_some())
+            && let Some(Err(cause)) = self.site.as_ref().map(Site::require_sound)
+        {
+            (verdict.obstacle, verdict.findings) = (Some(cause.into()), Vec::new());
         }
         let timed_out = verdict.history.as_ref().is_some_and(History::is_stalled);
         let has_failed = !verdict.findings.is_empty() || matches!(verdict.obstacle, Some(Failure::Error(_)));

@@ -6,7 +6,7 @@ use rehearsal::agents::{Agent, Catalogue};
 use rehearsal::process::Installed;
 
 pub fn agent(name: &str) -> (Agent, Installed) {
-    let agent = Catalogue::built_in_agent(name).unwrap();
+    let agent = Agent::clone(Catalogue::built_in().get(name).unwrap());
     let copy = agent.packages.as_ref().unwrap().installed(name).expect("run `rehearsal agents install`");
     (agent, copy)
 }

@@ -89,6 +89,18 @@ fn hostile_git_settings_make_no_difference() {
 }
 
 #[test]
+fn a_reader_that_leaves_changes_no_verdict() {
+    for command in ["selftest --name calls-nobody", "explore --seed 1 --runs 1", "subjects"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let desk = desk();
+        let mut run = Command::new(PROGRAM);
+        run.args(command.split(' ')).env("REHEARSAL_CACHE", desk.path("../cache")).current_dir(desk.path(""));
+        assert_eq!(run.stdout(writer).status().unwrap().code(), Some(0), "{command}");
+    }
+}
+
+#[test]
 fn two_runs_at_once_share_a_cache() {
     let run = "rehearsal run built-in --tags @US4.2";
     desk().expect(&format!("{run} & {run} && wait $!"), 0, &[]);

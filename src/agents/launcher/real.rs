@@ -13,7 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use crate::director::protocol::{Lines, Player};
-use crate::process::{Output, own_executable, platform};
+use crate::process::{Output, bounded, own_executable, platform};
 
 const PASSED_ON: [i32; 4] = [SIGINT, SIGTERM, SIGHUP, SIGQUIT];
 
@@ -93,11 +93,6 @@ fn collect(mut child: Child, was_signalled: &AtomicBool) -> Result<Lines> {
     Ok(Lines { stdout: text(stdout)?, stderr: text(stderr)?, exit, ..Lines::default() })
 }
 
-fn keep(mut pipe: impl Read + Send + 'static) -> thread::JoinHandle<io::Result<String>> {
-    thread::spawn(move || {
-        let mut kept = Vec::new();
-        pipe.by_ref().take(Output::LIMIT).read_to_end(&mut kept)?;
-        io::copy(&mut pipe, &mut io::sink())?;
-        Ok(String::from_utf8_lossy(&kept).into_owned())
-    })
+fn keep(pipe: impl Read + Send + 'static) -> thread::JoinHandle<io::Result<String>> {
+    thread::spawn(|| Ok(String::from_utf8_lossy(&bounded::read(pipe, Output::LIMIT)?).into_owned()))
 }

@@ -62,7 +62,8 @@ fn commit(repository: &Repository, root: &Path, part: &Part) -> Result<bool> {
 /// The same work as a shell command. Its path is relative, so that a CLI which works in the wrong
 /// folder shows it.
 pub(super) fn shell_command(folder: &Path, part: &Part) -> Option<String> {
-    let up = "../".repeat(folder.strip_prefix(root(folder)).map_or(0, |inside| inside.components().count()));
+    let up =
+        "../".repeat(folder.strip_prefix(git::top(folder)).map_or(0, |inside| inside.components().count()));
     let [marker, file] =
         [&part.marker, &(up + &part.file)].map(|word| format!("'{}'", word.replace('\'', r"'\''")));
     let write = format!("echo {marker} >> {file}");
@@ -80,7 +81,7 @@ pub(super) fn shell_command(folder: &Path, part: &Part) -> Option<String> {
 
 /// The lines of a file in the work tree around `folder`.
 pub(super) fn lines(folder: &Path, file: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(root(folder).join(file)).unwrap_or_default();
+    let text = std::fs::read_to_string(git::top(folder).join(file)).unwrap_or_default();
     text.lines().map(String::from).collect()
 }
 
@@ -100,8 +101,4 @@ pub(super) fn find(folder: &Path, file: &str, marker: &str) -> Option<Work> {
     let branch = repository.as_ref().and_then(git::branch);
     Some(Work { marker: marker.to_owned(), file: file.to_owned(), committed, branch })
         .filter(|work| Search::is_in_work_tree(folder, work))
-}
-
-fn root(folder: &Path) -> &Path {
-    folder.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(folder)
 }
