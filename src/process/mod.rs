@@ -8,6 +8,7 @@ pub mod interrupt;
 pub mod loopback;
 mod orders;
 pub mod platform;
+mod pool;
 pub mod resources;
 mod supervise;
 mod supervisor;
@@ -16,6 +17,7 @@ pub mod wire;
 
 pub use install::{Installed, Packages};
 pub use orders::{Activity, Environment, JobId, Launch, Output};
+pub use pool::{Hired, Pool};
 pub use supervise::supervise;
 pub use supervisor::{SUPERVISOR_NAME, Supervisor};
 pub use tree::remove_tree;

@@ -73,6 +73,7 @@ pub(super) enum Order {
     KillGroup(JobId),
     Report,
     KillAll,
+    Reset,
     /// A folder to remove if the owner goes without a word.
     RemoveIfAbandoned(Option<PathBuf>),
 }

@@ -28,10 +28,7 @@ pub fn supervise() -> Result<()> {
     platform::adopt_orphans()?;
     let mut supervisor = Supervision::default();
     let served = supervisor.serve();
-    supervisor.kill_all();
-    if let Some(folder) = supervisor.remove_if_abandoned {
-        super::remove_tree(&folder)?;
-    }
+    supervisor.reset()?;
     served
 }
 
@@ -96,6 +93,7 @@ impl Supervision {
             }
             Order::Report => return Ok(platform::descendants().1),
             Order::KillAll => self.kill_all(),
+            Order::Reset => self.reset()?,
             Order::RemoveIfAbandoned(folder) => self.remove_if_abandoned = folder,
         }
         Ok(Activity::default())
@@ -151,6 +149,11 @@ impl Supervision {
             );
         }
         true
+    }
+
+    fn reset(&mut self) -> io::Result<()> {
+        self.kill_all();
+        std::mem::take(self).remove_if_abandoned.map_or(Ok(()), |folder| super::remove_tree(&folder))
     }
 
     fn kill_all(&mut self) {

@@ -20,7 +20,7 @@ use crate::domain::{Exit, Signal};
 /// The name that makes our executable a supervisor.
 pub const SUPERVISOR_NAME: &str = "rehearsal-supervisor";
 
-type Listeners = Arc<Mutex<HashMap<JobId, Box<dyn FnOnce(Exit) + Send>>>>;
+type Listeners = Arc<Mutex<HashMap<JobId, mpsc::Sender<Exit>>>>;
 
 struct Line {
     orders: ChildStdin,
@@ -58,10 +58,7 @@ impl Supervisor {
             while let Some(notice) = wire::receive(&mut notices) {
                 match notice {
                     Notice::Done(result) => drop(answer.send(result)),
-                    Notice::Ended(job, exit) => {
-                        let listener = waiting.lock().remove(&job);
-                        listener.into_iter().for_each(|listener| listener(exit));
-                    }
+                    Notice::Ended(job, exit) => _ = waiting.lock().remove(&job).map(|tell| tell.send(exit)),
                 }
             }
             waiting.lock().clear();
@@ -70,18 +67,12 @@ impl Supervisor {
         Ok(Self { process, line, listeners, reader: Some(reader), jobs: AtomicU64::new(0) })
     }
 
-    /// Starts a command in a process group of its own. `on_exit` runs once its output is on disk.
-    pub fn spawn(&self, launch: Launch, on_exit: impl FnOnce(Exit) + Send + 'static) -> Result<JobId> {
-        let job = JobId(self.jobs.fetch_add(1, Ordering::Relaxed));
-        self.listeners.lock().insert(job, Box::new(on_exit));
+    /// Starts a command in a process group of its own. Its exit arrives once its output is on disk.
+    pub fn spawn(&self, launch: Launch) -> Result<(JobId, mpsc::Receiver<Exit>)> {
+        let (job, (tell, exit)) = (JobId(self.jobs.fetch_add(1, Ordering::Relaxed)), mpsc::channel());
+        self.listeners.lock().insert(job, tell);
         self.order(&Order::Start(job, launch)).inspect_err(|_| drop(self.listeners.lock().remove(&job)))?;
-        Ok(job)
-    }
-
-    /// Starts a command whose exit arrives on a channel.
-    pub fn spawn_watched(&self, launch: Launch) -> Result<(JobId, mpsc::Receiver<Exit>)> {
-        let (tell, exit) = mpsc::channel();
-        Ok((self.spawn(launch, move |exit| _ = tell.send(exit))?, exit))
+        Ok((job, exit))
     }
 
     pub fn signal(&self, job: JobId, signal: Signal) -> Result<()> {
@@ -99,6 +90,11 @@ impl Supervisor {
     /// Returns once every process is gone.
     pub fn kill_all(&self) -> Result<()> {
         self.order(&Order::KillAll).map(drop)
+    }
+
+    /// Does all that its own end would, and stays for other work.
+    pub(super) fn reset(&self) -> Result<()> {
+        self.order(&Order::Reset).map(drop)
     }
 
     /// Names a folder to remove if this process is killed, or takes that back.

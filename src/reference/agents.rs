@@ -75,7 +75,7 @@ impl Agents {
         let (job, ended) = {
             let stopped = self.stopped.read();
             ensure!(!*stopped, "the run was stopped");
-            self.supervisor.spawn_watched(launch)?
+            self.supervisor.spawn(launch)?
         };
         let exit = ended.recv_timeout(limit).ok();
         self.supervisor.kill_group(job)?;

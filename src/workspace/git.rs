@@ -1,13 +1,11 @@
 //! The few things that Rehearsal itself does with git.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
-use git2::{
-    ConfigLevel, IndexAddOption, IndexEntry, IndexEntryExtendedFlag, Oid, Repository, RepositoryInitOptions,
-    Signature,
-};
+use git2::{ConfigLevel, IndexAddOption, IndexEntry, IndexEntryExtendedFlag, Oid, Repository, Signature};
 
 pub const IDENTITY: &str = "[user]\n\tname = Rehearsal\n\temail = rehearsal@example.invalid\n";
 
@@ -21,9 +19,16 @@ pub fn ignore_user_settings() -> Result<()> {
     Ok(())
 }
 
+/// Laid out by hand, because libgit2 probes the disk and rewrites its settings four times over.
 pub fn init(folder: &Path, branch: &str) -> Result<Repository> {
-    let mut options = RepositoryInitOptions::new();
-    Ok(Repository::init_opts(folder, options.external_template(false).initial_head(branch)?)?)
+    const SETTINGS: &str = "[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = false\n\tlogallrefupdates = true\n";
+    let git = folder.join(".git");
+    for inner in ["hooks", "info", "objects/pack", "refs/heads"] {
+        fs::create_dir_all(git.join(inner))?;
+    }
+    fs::write(git.join("config"), SETTINGS)?;
+    fs::write(git.join("HEAD"), format!("ref: refs/heads/{branch}\n"))?;
+    Ok(Repository::open(folder)?)
 }
 
 /// The top of the work tree around a folder, or the folder itself if it is in none.

@@ -73,7 +73,7 @@ impl Site {
         let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?.port();
         launch.environment.insert("PORT".to_owned(), port.to_string());
         let output = launch.output.clone();
-        let (_, ended) = self.supervisor.spawn_watched(launch)?;
+        let (_, ended) = self.supervisor.spawn(launch)?;
         let listening = self.poll(self.timeout, || match ended.try_recv() {
             Ok(exit) if !exit.is_success() => {
                 require_program(&Ran { exit, output: output.clone() })?;

@@ -219,7 +219,7 @@ fn run_in_turn(
         let ended = {
             let mut current = current.lock();
             anyhow::ensure!(!current.abandoned, "the scenario has ended");
-            let (job, ended) = supervisor.spawn_watched(launch)?;
+            let (job, ended) = supervisor.spawn(launch)?;
             current.job = Some(job);
             _ = starting.send(());
             ended

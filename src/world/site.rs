@@ -1,7 +1,6 @@
 //! A scenario's folder with the supervisor that owns its processes.
 
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::RecvTimeoutError;
@@ -13,14 +12,14 @@ use super::patience::Patience;
 use super::{Setup, Stage};
 use crate::domain::Exit;
 use crate::process::container::{Lease, Sandbox};
-use crate::process::{Environment, Launch, Output, Supervisor, interrupt};
+use crate::process::{Environment, Hired, Launch, Output, interrupt};
 use crate::subject::REFERENCE_PROGRAM;
 use crate::workspace::Workspace;
 
 /// A handle. Processes end before the folder goes, which is why the fields are in this order.
 #[derive(Clone)]
 pub struct Site {
-    pub supervisor: Arc<Supervisor>,
+    pub supervisor: Arc<Hired>,
     pub workspace: Arc<Workspace>,
     /// The dev container that the supervisor runs in, if any.
     pub lease: Option<Arc<Lease>>,
@@ -40,9 +39,9 @@ impl Site {
     pub(super) fn open(stage: &Stage, setup: &Setup) -> Result<Self> {
         let lease = stage.sandbox.as_ref().map(Sandbox::lease).transpose()?.map(Arc::new);
         let project = setup.folder.as_deref().unwrap_or("project");
-        let (supervisor, workspace) = match &lease {
-            Some(lease) => (lease.supervisor(Stdio::null())?, Workspace::create_in(lease.folder(), project)?),
-            None => (Supervisor::start(Stdio::null())?, Workspace::create(project)?),
+        let (supervisor, workspace): (Hired, _) = match &lease {
+            Some(lease) => (lease.supervisor()?.into(), Workspace::create_in(lease.folder(), project)?),
+            None => (stage.supervisors.hire()?, Workspace::create(project)?),
         };
         supervisor.remove_if_abandoned(Some(workspace.root().to_owned()))?;
         if stage.subject.is_reference() {
@@ -75,7 +74,7 @@ impl Site {
     /// Runs a command to its end. One that hangs is killed, and is an error.
     pub fn execute(&self, launch: Launch) -> Result<Ran> {
         let (output, command) = (launch.output.clone(), launch.argv.join(" "));
-        let (job, ended) = self.supervisor.spawn_watched(launch)?;
+        let (job, ended) = self.supervisor.spawn(launch)?;
         let mut patience = Patience::default();
         loop {
             match ended.recv_timeout(Duration::from_millis(100)) {

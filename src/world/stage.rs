@@ -11,7 +11,7 @@ use super::Setup;
 use crate::agents::{Catalogue, Troupe};
 use crate::domain::Capability;
 use crate::process::container::Sandbox;
-use crate::process::{Installed, cache, resources};
+use crate::process::{Installed, Pool, cache, resources};
 use crate::subject::{Cast, REFERENCE_PROGRAM, Subject};
 use crate::workspace::SystemTools;
 
@@ -26,6 +26,7 @@ pub struct Stage {
     pub installed: Option<Installed>,
     pub troupe: Troupe,
     pub sandbox: Option<Arc<Sandbox>>,
+    pub(super) supervisors: Pool,
     tools: Arc<SystemTools>,
     /// The fingerprint of the subject's code, once a checkpoint has needed it.
     pub(super) code: Arc<OnceLock<Result<String, String>>>,
@@ -92,6 +93,7 @@ impl Stage {
             installed,
             troupe: Troupe::default(),
             sandbox,
+            supervisors: Pool::default(),
             tools,
             code: Arc::default(),
             notices: Arc::default(),

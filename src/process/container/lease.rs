@@ -80,9 +80,9 @@ impl Lease {
     }
 
     /// Starts a supervisor inside the container.
-    pub fn supervisor(&self, stderr: Stdio) -> Result<Supervisor> {
+    pub fn supervisor(&self) -> Result<Supervisor> {
         let arguments = ["exec", "--interactive", "--user", &user(), &self.container().id, &supervisor()];
-        Supervisor::start_with(self.sandbox.engine.command().args(arguments).stderr(stderr))
+        Supervisor::start_with(self.sandbox.engine.command().args(arguments).stderr(Stdio::null()))
     }
 
     /// Where each of these programs is on the container's PATH, as far as it has them.
