@@ -1,11 +1,11 @@
-//! Cucumber's JSON format. The checks that follow every scenario appear as an `after` hook.
+//! Cucumber's JSON format, as Cucumber-JVM writes it. The checks that follow every scenario appear as an `after` hook.
 
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::failure;
+use super::{failure, summary};
 use crate::records::{Record, ScenarioResult, Status, StepResult, StepStatus};
 
 #[derive(Serialize)]
@@ -17,18 +17,15 @@ struct Feature<'a> {
 }
 
 pub fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    let (subject, mode) = (summary::subject(&record.provenance), &record.provenance.mode);
     let features = record.by_feature().into_iter().map(|elements| {
         let about = json!({
             "uri": elements[0].file,
             "id": slug(&elements[0].feature),
             "keyword": "Feature",
             "name": elements[0].feature,
-            "description": elements[0].narrative,
+            "description": format!("{}\n\nRun on {subject}, in {mode} mode.", elements[0].narrative).trim_start(),
             "line": 1,
-            "metadata": [
-                {"name": "subject", "value": record.provenance.subject},
-                {"name": "mode", "value": record.provenance.mode},
-            ],
         });
         Feature { about, elements }
     });
@@ -54,7 +51,7 @@ fn element(result: &ScenarioResult) -> Value {
         "name": result.title(),
         "description": result.description,
         "line": result.line,
-        "tags": tags.map(|tag| json!({"name": tag, "line": result.line})).collect::<Vec<_>>(),
+        "tags": tags.map(|tag| json!({"name": tag})).collect::<Vec<_>>(),
         "steps": result.steps.iter().map(|each| step(each, result)).collect::<Vec<_>>(),
         "after": [{"match": {"location": "checks"}, "result": verdict}],
     })

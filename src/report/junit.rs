@@ -1,4 +1,4 @@
-//! JUnit XML, with Maven Surefire's elements for retries.
+//! JUnit XML, with Maven Surefire's elements for retries. Jenkins refuses what its schema does not list.
 
 use std::io::{self, Write};
 
@@ -13,23 +13,25 @@ pub fn write(record: &Record, out: &mut dyn Write) -> io::Result<()> {
         .by_feature()
         .iter()
         .map(|results| {
-            suite(&results[0].feature, results.iter().map(|result| case(result, too_unstable)).collect())
+            let cases = results.iter().map(|result| case(result, too_unstable)).collect();
+            suite(&results[0].feature, Some(&results[0].file), cases)
         })
         .collect();
     let bare = |name: &str, outcome: &str, message: &str| json!({"name": name, "outcome": outcome, "type": outcome, "message": message, "seconds": 0.0});
     let deferred = record.deferred.iter().map(|scenario| bare(&scenario.to_string(), "skipped", "deferred"));
     let unfinished: Vec<_> =
         deferred.chain(record.fault().map(|fault| bare("the run", "error", fault))).collect();
-    suites.extend((!unfinished.is_empty()).then(|| suite("Rehearsal", unfinished)));
+    suites.extend((!unfinished.is_empty()).then(|| suite("Rehearsal", None, unfinished)));
     let started = humantime::format_rfc3339_seconds(record.started).to_string();
     let values = json!({"suites": suites, "seconds": record.seconds, "started": started, "provenance": record.provenance});
     markup::render("junit.xml", include_str!("junit.xml"), &values, out)
 }
 
-fn suite(name: &str, cases: Vec<Value>) -> Value {
+fn suite(name: &str, file: Option<&str>, cases: Vec<Value>) -> Value {
     let count = |outcome: &str| cases.iter().filter(|case| case["outcome"] == outcome).count();
     json!({
         "name": name,
+        "file": file,
         "tests": cases.len(),
         "failures": count("failure"),
         "errors": count("error"),
@@ -52,14 +54,11 @@ fn case(result: &ScenarioResult, too_unstable: bool) -> Value {
     let failed_tries: Vec<_> = result.tries.iter().filter(|other| other.status.is_failure()).collect();
     json!({
         "name": result.title(),
-        "file": result.file,
-        "line": result.line,
         "seconds": result.seconds,
         "outcome": outcome,
         "type": result.findings.first().map_or_else(|| result.label(), |finding| finding.check.clone()),
         "message": result.reason.iter().chain(&remarks).cloned().collect::<Vec<_>>().join("; "),
         "details": failure::details(result),
-        "flaky": result.flaky,
         "tries": failed_tries,
         "output": result.output,
     })

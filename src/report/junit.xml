@@ -2,17 +2,14 @@
 <testsuites name="rehearsal"
   {%- for total in ["tests", "failures", "errors"] %} {{ total }}="{{ suites | map(attribute=total) | sum }}"{% endfor %} time="{{ seconds | round(3) }}">
 {%- for suite in suites %}
-  <testsuite name="{{ suite.name }}" tests="{{ suite.tests }}" failures="{{ suite.failures }}" errors="{{ suite.errors }}" skipped="{{ suite.skipped }}" time="{{ suite.seconds | round(3) }}" timestamp="{{ started }}">
+  <testsuite name="{{ suite.name }}" tests="{{ suite.tests }}" failures="{{ suite.failures }}" errors="{{ suite.errors }}" skipped="{{ suite.skipped }}" time="{{ suite.seconds | round(3) }}" timestamp="{{ started }}"
+    {%- if suite.file %} file="{{ suite.file }}"{% endif %}>
     <properties>
       <property name="subject" value="{{ provenance.subject }}"/>
       <property name="mode" value="{{ provenance.mode }}"/>
     </properties>
   {%- for case in suite.cases %}
-    <testcase name="{{ case.name }}" classname="{{ suite.name }}" time="{{ case.seconds | round(3) }}"
-      {%- if case.file is defined %} file="{{ case.file }}" line="{{ case.line }}"{% endif %}>
-    {%- if case.flaky | default(false) %}
-      <properties><property name="flaky" value="true"/></properties>
-    {%- endif %}
+    <testcase name="{{ case.name }}" classname="{{ suite.name }}" time="{{ case.seconds | round(3) }}">
     {%- if case.outcome == "skipped" %}
       <skipped message="{{ case.message }}"/>
     {%- elif case.outcome %}

@@ -87,6 +87,7 @@ fn ten_thousand_failures_stay_readable() {
 fn junit_fails_exactly_what_fails_the_run() {
     let xml = written(&mixed(), |outputs| &mut outputs.junit);
     assert!(xml.contains(r#"tests="5" failures="1" errors="1" skipped="2""#), "{xml}");
+    assert!(xml.contains(r#"<testcase name="Retried" classname="Faults" time="1.0">"#), "{xml}");
     assert!(xml.contains(r#"<flakyFailure message="late""#));
     assert!(!xml.contains("<script>") && !xml.contains(['\u{1b}', '\0']));
     assert!(written(&record([]), |outputs| &mut outputs.junit).contains("<error message=\"nothing in"));
@@ -103,6 +104,7 @@ fn the_record_reads_back_with_its_history() {
 fn cucumber_json_shows_a_broken_check_as_a_failed_hook() {
     let features: Value =
         serde_json::from_str(&written(&mixed(), |outputs| &mut outputs.cucumber_json)).unwrap();
+    assert_eq!(features[0]["description"], "Run on mine, in stand-in mode.");
     let elements = features[0]["elements"].as_array().unwrap().iter();
     let statuses: Vec<_> = elements.map(|element| &element["after"][0]["result"]["status"]).collect();
     assert_eq!(statuses, ["failed", "failed", "failed", "skipped", "passed"]);
