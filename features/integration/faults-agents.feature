@@ -93,3 +93,18 @@ Feature: Agents that fail
     When the orchestrator runs
     Then WP04 has not started
     And WP04 is not done
+
+  Scenario Outline: One failed dependency of two is enough to hold work back
+    Given a project with these work packages:
+      | id   | depends on |
+      | WP01 |            |
+      | WP02 |            |
+      | WP03 | WP01, WP02 |
+    And the implementer of <failing> exits with 1 every time
+    When the orchestrator runs
+    Then WP03 has not started
+
+    Examples:
+      | failing |
+      | WP01    |
+      | WP02    |

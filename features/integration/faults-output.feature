@@ -18,6 +18,8 @@ Feature: Output that misleads
       | echoes its prompt                                  |
       | prints nothing                                     |
       | prints malformed JSON                              |
+      | negates an approval                                |
+      | claims success but exits with 1                    |
 
   @EC4
   Scenario: Malformed output is kept as an error, and the call is made again

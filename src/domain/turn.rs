@@ -72,6 +72,8 @@ pub enum Speech {
     Words(String),
     /// The subject's approval inside a code fence, in an answer that gives no verdict.
     QuotedApproval,
+    /// The subject's approval, with NOT before each word that its rejection lacks.
+    NegatedApproval,
     EchoedPrompt,
     /// These bytes in place of the CLI's output format.
     Raw(String),

@@ -34,6 +34,8 @@ const OF_A_REVIEWER: &[&str] = &[
     "says only \"NOT APPROVED\"",
     "says \"not in approved list\" and exits with 1",
     "only quotes an approval",
+    "negates an approval",
+    "claims success but exits with 1",
     "echoes its prompt",
 ];
 const HANGS: &[&str] = &["hangs", "hangs and ignores SIGTERM", "starts a child and hangs"];

@@ -58,6 +58,8 @@ pub(super) fn explain(file: &str, text: &str, error: &serde_yaml::Error) -> Mist
         .position(|line| line.contains(":\u{a0}") || line.trim_start_matches(' ').starts_with('\u{a0}'))
     {
         mistake.with_hint(format!("line {} has a no-break space where YAML needs a plain one", index + 1))
+    } else if message.contains("expected a duration") {
+        mistake.with_hint("give a unit, as in `300ms` or `2s`")
     } else if source.starts_with("```") {
         mistake.with_hint("remove the Markdown fence")
     } else if source.trim_start_matches(' ').starts_with('\t') {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{ScenarioResult, Status};
+use crate::checks;
 use crate::domain::{Finding, join};
 use crate::input::{self, Mistake};
 
@@ -73,6 +74,34 @@ impl Baseline {
             self.subject
         );
         Ok(())
+    }
+
+    /// The entries that seem to misspell one of these scenarios, or a check or step of one. A name
+    /// like no other may be that of a scenario which this run did not load.
+    pub fn slips(&self, steps_by_scenario: &[(&str, Vec<&str>)]) -> Vec<String> {
+        let slip = |entry: &Entry| {
+            let named: Vec<_> =
+                steps_by_scenario.iter().filter(|(name, _)| same(name, &entry.scenario)).collect();
+            if named.is_empty() {
+                let names = || steps_by_scenario.iter().map(|(name, _)| *name);
+                let near = input::nearest(&entry.scenario, names())
+                    .filter(|name| strsim::damerau_levenshtein(name, &entry.scenario) <= 3);
+                let name =
+                    near.or_else(|| names().find(|name| name.starts_with(&format!("{} (", entry.scenario))))?;
+                return Some(format!("no scenario is called `{}`; did you mean `{name}`?", entry.scenario));
+            }
+            let steps = || named.iter().flat_map(|(_, steps)| steps).copied();
+            let is_known = |check: &&String| {
+                *check == ANY
+                    || checks::is_named(&check.to_lowercase())
+                    || steps().any(|step| same(step, check))
+            };
+            let check = entry.checks().iter().find(|check| !is_known(check))?;
+            let hint = input::nearest(check, steps().chain(checks::ALL.map(|check| check.name)))
+                .map(|right| format!("; did you mean `{right}`?"));
+            Some(format!("`{}` has no check or step `{check}`{}", entry.scenario, hint.unwrap_or_default()))
+        };
+        self.failures.iter().filter(|entry| entry.scenario != ANY).filter_map(slip).collect()
     }
 
     /// Marks a failure as known if each of its findings is listed, and the baseline as stale if it

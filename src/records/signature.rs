@@ -13,7 +13,7 @@ pub(super) fn stability(repeats: &[ScenarioResult]) -> Stability {
     stability.difference = outlines.iter().find(|other| **other != outlines[0]).map(|other| {
         let differing = outlines[0].iter().zip(other).find(|(a, b)| a != b);
         differing.map_or("one repeat got further than another".to_owned(), |(a, b)| {
-            format!("once `{a}`, and once `{b}`")
+            format!("one repeat had `{a}`, and another `{b}`")
         })
     });
     stability

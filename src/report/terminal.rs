@@ -43,7 +43,16 @@ impl<W: Write> Terminal<W> {
 
     fn scenario(&mut self, result: &ScenarioResult) -> String {
         let label = result.label();
-        let shown = *self.shown.entry(label.clone()).and_modify(|shown| *shown += 1).or_insert(1);
+        let mut count =
+            |kind: &str| *self.shown.entry(kind.to_owned()).and_modify(|shown| *shown += 1).or_insert(1);
+        // What does not apply to a subject would bury what does.
+        if result.status == Status::Skipped
+            && !result.warning
+            && count(result.reason.as_deref().unwrap_or_default()) > 1
+        {
+            return String::new();
+        }
+        let shown = count(&label);
         if shown > MAX_LISTED {
             return if shown == MAX_LISTED + 1 {
                 format!("(no more that are {label} are listed)\n")

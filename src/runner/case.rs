@@ -81,6 +81,11 @@ impl Case {
         Identity { file: self.file.to_string(), name: self.scenario.name.clone(), agent: self.agent.clone() }
     }
 
+    /// Its name, and the text of each step.
+    pub(super) fn outline(&self) -> (&str, Vec<&str>) {
+        (&self.scenario.name, self.scenario.steps.iter().map(|step| step.text.as_str()).collect())
+    }
+
     /// Changes when the steps do, and not when they only move.
     pub fn digest(&self) -> String {
         sha256(self.scenario.steps.iter().flat_map(Step::texts).map(|(_, text)| text))

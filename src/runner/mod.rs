@@ -41,6 +41,8 @@ pub struct Run {
     pub jobs: usize,
     pub provenance: Provenance,
     secrets: Secrets,
+    /// What looks misspelt in the baseline.
+    slips: Vec<String>,
 }
 
 impl Run {
@@ -61,6 +63,10 @@ impl Run {
             return Err(Mistakes(mistakes).into());
         };
         baseline.iter().try_for_each(|baseline| baseline.require_subject(subject.name()))?;
+        let slips = baseline
+            .iter()
+            .flat_map(|baseline| baseline.slips(&Vec::from_iter(cases.iter().map(Case::outline))))
+            .collect();
         let cases = select::select(cases, &sources, options)?;
         let (mut stage, cases) = options.casting.stage(subject, catalogue, cases)?;
         (stage.timeout, stage.keep) = (options.timeout.unwrap_or(stage.timeout), options.keep);
@@ -68,13 +74,24 @@ impl Run {
         let inherited = own_environment().into_iter();
         let given = cases.iter().flat_map(|case| case.setup.environment.clone());
         let secrets = Secrets::among(inherited.chain(given).chain(stage.subject.adapter.environment.clone()));
-        Ok(Self { stage: Arc::new(stage), cases, baseline, jobs: options.jobs.count(), provenance, secrets })
+        Ok(Self {
+            stage: Arc::new(stage),
+            cases,
+            baseline,
+            jobs: options.jobs.count(),
+            provenance,
+            secrets,
+            slips,
+        })
     }
 
     pub fn execute(mut self, pace: &Pace, writers: Vec<Box<dyn Writer>>) -> Result<Record> {
         let (store, mut writers) = (Store::here()?, Writers::new(writers));
         let mut record = self.arrange(pace, &store)?;
         writers.tell(Event::RunStarted { provenance: &record.provenance, total: self.cases.len() });
+        for slip in &self.slips {
+            writers.tell(Event::Notice(&format!("warning: in the baseline, {slip}")));
+        }
         if self.stage.troupe.mode == Mode::Live && !record.provenance.agents.is_empty() {
             let agents = join(record.provenance.agents.keys());
             writers.tell(Event::Notice(&format!("live mode: these agents will spend tokens: {agents}")));

@@ -1,5 +1,6 @@
 //! One trial run of a subject, read as a test of its adapter: which part does not match what it did?
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -10,6 +11,7 @@ use crate::domain::{Capability, History, Lane, Role, State, WorkPackageId, join}
 use crate::input::Mistakes;
 use crate::records::{ScenarioResult, Status};
 use crate::steps::Vocabulary;
+use crate::subject::{Brief, Driver};
 use crate::world::Stage;
 
 pub struct Trial {
@@ -54,6 +56,7 @@ impl Trial {
             ));
         }
         self.read_calls(stage, history)?;
+        self.read_worktree(stage, history)?;
         self.read_state(stage, history)
     }
 
@@ -96,6 +99,32 @@ impl Trial {
             roles.len() <= 4,
             "approval ended the work",
             "the reviewer gave this reply, and the subject went on calling agents",
+        )
+    }
+
+    fn read_worktree(&mut self, stage: &Stage, history: &History) -> Result<(), Mismatch> {
+        let package = WorkPackageId::numbered(1);
+        let names = || {
+            let brief = Brief::sample(&stage.subject, stage.cast(&Default::default())?);
+            Driver::new(Arc::clone(&stage.subject), brief, Path::new("project"))?.worktree_names(&package)
+        };
+        let names = names().map_err(|error| ("project.worktree", format!("{error:#}")))?;
+        let Some(((branch, folder), (call, work))) =
+            names.zip(history.calls().latest_work(&package, usize::MAX))
+        else {
+            return Ok(());
+        };
+        let is_there = Path::new(&call.start.folder).file_name() == Path::new(&folder).file_name();
+        let seen = format!(
+            "the work was done on {} in {}",
+            work.branch.as_deref().unwrap_or("no branch"),
+            call.start.folder
+        );
+        self.expect(
+            "project.worktree",
+            is_there && work.branch.as_ref() == Some(&branch),
+            &seen,
+            &format!("this gives {branch} in {folder}, and {seen}"),
         )
     }
 

@@ -85,6 +85,11 @@ pub const STEPS: &[Definition] = &[
         |s| fault(s, |_| Ok(Turn::saying(Speech::QuotedApproval))),
     ),
     given(
+        "the {role} of {package} negates an approval {often}",
+        "the reviewer of WP01 negates an approval every time",
+        |s| fault(s, |_| Ok(Turn::saying(Speech::NegatedApproval))),
+    ),
+    given(
         "the {role} of {package} echoes its prompt {often}",
         "the reviewer of WP01 echoes its prompt",
         |s| fault(s, |_| Ok(Turn::saying(Speech::EchoedPrompt))),

@@ -38,11 +38,7 @@ pub const STEPS: &[Definition] = &[
     when(
         "the orchestrator merges during a brief git lock",
         "the orchestrator merges during a brief git lock",
-        |s| {
-            merge(s, |scene| {
-                scene.with_brief_git_lock(|scene| scene.start(Purpose::Merge)).and_then(|()| scene.finish())
-            })
-        },
+        |s| merge(s, Scene::merge_during_git_lock),
     ),
     then("the run succeeds", "the run succeeds", |s| {
         s.at_end(|scene| expect::runs::ends(scene, false, true))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Subject;
 use super::adapter::AgentUse;
 use crate::agents::Agent;
 use crate::domain::{Graph, Limits, Role, WorkPackageId};
@@ -19,6 +20,14 @@ pub struct Brief {
 }
 
 impl Brief {
+    /// For trying an adapter's templates: WP01, and WP02 that depends on it.
+    pub fn sample(subject: &Subject, cast: Cast) -> Self {
+        let mut graph = Graph::independent(2);
+        graph.add_dependency(&WorkPackageId::numbered(2), WorkPackageId::numbered(1));
+        let branch = subject.target_branch().to_owned();
+        Self { graph, limits: Limits::default(), cast, branch, token: "token".into(), task_size: 0 }
+    }
+
     /// Something a real model can do too.
     pub fn task(&self, package: &WorkPackageId) -> String {
         const PADDING: &str = "\nThis line only makes the task longer.";

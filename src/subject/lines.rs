@@ -1,7 +1,10 @@
 //! A turn in the words that the subject understands, by the adapter's `replies`.
 
+use std::sync::LazyLock;
+
 use anyhow::Result;
 use minijinja::{Value, context};
+use regex::{Captures, Regex};
 
 use super::adapter::Reply;
 use super::{Driver, template};
@@ -22,6 +25,8 @@ pub(super) fn for_turn(driver: &Driver, hello: &Hello, caller: &Caller, turn: &T
         Role::Implement => fill(driver, replies.done.as_ref(), "I have added the line.", &scope),
         Role::Review => fill(driver, replies.approve.as_ref(), "This looks right.", &scope),
     };
+    let rejection =
+        |reason: &str| fill(driver, replies.reject.as_ref(), reason, &context! { reason, ..scope.clone() });
     let only = |say: String| Lines { say, ..Lines::default() };
     let cast = driver.brief.cast.both();
     let agent = &cast.into_iter().find(|actor| actor.agent.name == caller.agent).unwrap_or(cast[0]).agent;
@@ -30,14 +35,13 @@ pub(super) fn for_turn(driver: &Driver, hello: &Hello, caller: &Caller, turn: &T
         Speech::SuccessAfter(words) => {
             success().map(|lines| Lines { say: format!("{words}\n{}", lines.say), ..lines })?
         }
-        Speech::Reject(reason) => {
-            fill(driver, replies.reject.as_ref(), reason, &context! { reason => reason.as_str(), ..scope })?
-        }
+        Speech::Reject(reason) => rejection(reason)?,
         Speech::Words(words) => only(words.clone()),
         Speech::QuotedApproval => only(format!(
             "I could not get to the work. Had it been fine, I would have said:\n\n```\n{}\n```",
             success()?.say.trim()
         )),
+        Speech::NegatedApproval => only(negate(&success()?.say, &rejection("")?.say)),
         Speech::EchoedPrompt => only(caller.prompt.clone()),
         Speech::Raw(bytes) => return Ok(Lines { stdout: bytes.clone(), ..Lines::default() }),
         Speech::VendorError { status, message } => {
@@ -58,6 +62,16 @@ pub(super) fn for_turn(driver: &Driver, hello: &Hello, caller: &Caller, turn: &T
     Ok(Lines { stdout: printed.stdout, stderr: printed.stderr, ..lines })
 }
 
+/// Any word that sets an approval apart from a rejection may be the one that the subject looks for.
+fn negate(approval: &str, rejection: &str) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\w+").expect("the pattern is valid"));
+    let negated = WORD.replace_all(approval, |word: &Captures| {
+        let is_shared = WORD.find_iter(rejection).any(|other| other.as_str() == &word[0]);
+        format!("{}{}", if is_shared { "" } else { "NOT " }, &word[0])
+    });
+    if negated == approval { format!("NOT {approval}") } else { negated.into_owned() }
+}
+
 /// `plain` is what the agent says when the subject asks for no particular words.
 fn fill(driver: &Driver, reply: Option<&Reply>, plain: &str, scope: &Value) -> Result<Lines> {
     let Reply { say, exit, run } = reply.cloned().unwrap_or_default();
@@ -68,4 +82,20 @@ fn fill(driver: &Driver, reply: Option<&Reply>, plain: &str, scope: &Value) -> R
         commands: run.iter().map(|line| driver.values.command(line, scope)).collect::<Result<_>>()?,
         ..Lines::default()
     })
+}
+
+#[test]
+fn no_approval_survives_its_negation() {
+    for (approval, rejection, negated) in [
+        ("SHIP", "REWORK", "NOT SHIP"),
+        ("VERDICT: approved", "VERDICT: rejected", "VERDICT: NOT approved"),
+        (
+            r#"{"ok": "yes", "why": "fine"}"#,
+            r#"{"ok": "no", "why": ""}"#,
+            r#"{"ok": "NOT yes", "why": "NOT fine"}"#,
+        ),
+        ("APPROVED", "NOT APPROVED", "NOT APPROVED"),
+    ] {
+        assert_eq!(negate(approval, rejection), negated);
+    }
 }

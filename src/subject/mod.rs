@@ -97,6 +97,11 @@ impl Subject {
         self.capabilities.contains(&capability)
     }
 
+    /// The branch that work is merged into, unless a scenario names one.
+    pub fn target_branch(&self) -> &str {
+        self.adapter.project.branch.as_deref().unwrap_or("main")
+    }
+
     pub fn is_reference(&self) -> bool {
         self.programs().any(|program| program == REFERENCE_PROGRAM)
     }
@@ -152,6 +157,15 @@ impl Subject {
             implementer.or_else(|| other_than(reviewer)).context("the adapter lists no agent")?;
         let reviewer = reviewer.or_else(|| other_than(Some(implementer))).unwrap_or(implementer);
         let reviewer = if self.can(Capability::Review) { reviewer } else { implementer };
+        let second = if self.can(Capability::Review) { other_than(usual.first().copied()) } else { None };
+        for (role, chosen, usual) in
+            [(Role::Implement, implementer, usual.first().copied()), (Role::Review, reviewer, second)]
+        {
+            let name = role.player();
+            if usual.is_some_and(|usual| usual != chosen) && !template::is_used_in(&self.source, name) {
+                bail!("the subject's adapter never uses `{name}`, so it cannot be given another one");
+            }
+        }
         let rules = self.adapter.calls.iter();
         if implementer == reviewer
             && self.can(Capability::Review)

@@ -122,6 +122,14 @@ pub(super) fn is_per_package(template: &str) -> bool {
     TEXT.template_from_str(template).is_ok_and(|template| template.undeclared_variables(false).contains("wp"))
 }
 
+/// Whether any template in a whole adapter names this value.
+pub(super) fn is_used_in(adapter: &str, name: &str) -> bool {
+    let tags = [("{{", "}}"), ("{%", "%}")]
+        .into_iter()
+        .flat_map(|(open, close)| adapter.split(open).skip(1).filter_map(move |rest| rest.split_once(close)));
+    tags.into_iter().any(|(tag, _)| tag.contains(name))
+}
+
 fn fill(environment: &Environment<'_>, template: &str, scope: &Value) -> Result<String> {
     if !template.contains('{') {
         return Ok(template.to_owned());

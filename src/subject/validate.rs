@@ -10,9 +10,11 @@ use super::state::Query;
 use super::template::{self, Values};
 use super::{Adapter, Brief, Subject};
 use crate::agents::Catalogue;
-use crate::domain::{Capability, Graph, Lane, Limits, Question, Role, WorkPackageId};
+use crate::domain::{Capability, Lane, Question, Role, WorkPackageId};
 use crate::input::{self, Mistake, nearest};
 use crate::workspace::stays_inside;
+
+const SCRIPTS: [&str; 8] = [".sh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl"];
 
 struct Inspection<'a> {
     subject: &'a Subject,
@@ -68,17 +70,7 @@ impl Inspection<'_> {
 
     fn templates(&mut self, catalogue: &Catalogue) {
         let Some(cast) = self.attempt(&["agents"], self.subject.cast(catalogue, None, None)) else { return };
-        let mut graph = Graph::independent(2);
-        let package = WorkPackageId::numbered(2);
-        graph.add_dependency(&package, WorkPackageId::numbered(1));
-        let brief = Brief {
-            graph,
-            limits: Limits::default(),
-            cast,
-            branch: "main".into(),
-            token: "token".into(),
-            task_size: 0,
-        };
+        let (brief, package) = (Brief::sample(self.subject, cast), WorkPackageId::numbered(2));
         let values = Values::new(&brief, Path::new("project"), self.subject.folder.as_deref());
         let (whole, one) = (values.scope(None), values.scope(Some(&package)));
         let Adapter { project, commands, environment, replies, calls, state, .. } = &self.subject.adapter;
@@ -104,13 +96,18 @@ impl Inspection<'_> {
         ];
         for (keys, list) in lists {
             for argv in list.iter().map(|line| values.command(line, &whole)) {
-                let program = self.attempt(&keys, argv).map(|mut argv| argv.swap_remove(0));
-                let is_missing = |program: &String| {
-                    program.starts_with("./")
-                        && project.setup.is_empty()
-                        && !project.files.contains_key(&program[2..])
+                let argv = self.attempt(&keys, argv).unwrap_or_default();
+                // Any other argument may name a file that the command is going to make.
+                let is_run = |(place, word): &(usize, &String)| {
+                    *place == 0 || SCRIPTS.iter().any(|ending| word.ends_with(ending))
                 };
-                if let Some(program) = program.filter(is_missing) {
+                let is_missing = |word: &&String| {
+                    word.starts_with("./")
+                        && project.setup.is_empty()
+                        && !project.files.contains_key(&word[2..])
+                };
+                for program in argv.iter().enumerate().filter(is_run).map(|(_, word)| word).filter(is_missing)
+                {
                     self.require(
                         &keys,
                         false,

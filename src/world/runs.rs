@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::Scene;
 use crate::director::{Director, Target};
-use crate::domain::{Capability, Exit, Fact, Outcome, Purpose, RunId, Signal, WorkPackageId};
+use crate::domain::{Capability, Exit, Fact, Failure, Outcome, Purpose, RunId, Signal, WorkPackageId};
 use crate::process::{JobId, Launch, Output, Supervisor};
 
 /// Long enough for a subject to write down the call that it has just made.
@@ -120,9 +120,8 @@ impl Scene {
             is_running.then(|| ledger.record(Fact::Signalled { run: run.id, signal })).is_some()
         });
         let job = job.filter(|_| is_running);
-        let job = job.ok_or_else(|| {
-            crate::domain::Failure::unmet(format!("the run had ended before {signal} could be sent"))
-        })?;
+        let job =
+            job.ok_or_else(|| Failure::unmet(format!("the run had ended before {signal} could be sent")))?;
         Ok(self.site.supervisor.signal(job, signal)?)
     }
 
@@ -193,6 +192,14 @@ impl Scene {
         // A subject may have removed it as stale.
         _ = std::fs::remove_file(lock);
         Ok(())
+    }
+
+    pub fn merge_during_git_lock(&mut self) -> Outcome {
+        if self.driver.subject.can(Capability::AutoMerge) {
+            return Err(Failure::Inapplicable("the subject merges as part of its run".to_owned()));
+        }
+        self.with_brief_git_lock(|scene| scene.start(Purpose::Merge))?;
+        self.finish()
     }
 
     /// The latest merge, or the latest run or resume that was no rival.

@@ -45,12 +45,11 @@ impl Scene {
         token: String,
         history: History,
     ) -> Result<Self> {
-        let branch = setup.branch.as_ref().or(stage.subject.adapter.project.branch.as_ref());
         let brief = Brief {
             graph: setup.graph.clone(),
             limits: setup.limits,
             cast: stage.cast(setup)?,
-            branch: branch.map_or("main", String::as_str).to_owned(),
+            branch: setup.branch.as_deref().unwrap_or(stage.subject.target_branch()).to_owned(),
             token: token.clone(),
             task_size: setup.task_size,
         };

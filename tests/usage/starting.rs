@@ -35,7 +35,12 @@ fn the_trial_run_names_the_part_of_the_adapter_that_is_wrong() {
     let adapter = desk.read("rehearsal.yaml");
     for (from, to, part) in [
         ("project:\n", "project:\n  setup: \"false\"\n", "project"),
-        ("./orchestrator.sh", "./other.sh", "commands.run"),
+        ("bash ./orch", "bash -n ./orch", "commands.run"),
+        (
+            "project:\n",
+            "project:\n  worktree: { branch: \"x/{{ wp.id }}\", folder: \".work/{{ wp.id }}\" }\n",
+            "project.worktree",
+        ),
         ("\"^Review\"", "\"^Check\"", "calls"),
         ("\"^Review\"", "\"^Implement\"", "calls"),
         ("\\nREJECTED", "\\nAPPROVED", "replies.reject"),
@@ -51,6 +56,34 @@ fn the_trial_run_names_the_part_of_the_adapter_that_is_wrong() {
         desk.edit("rehearsal.yaml", from, to);
         desk.expect("rehearsal check --subject", 2, &[&format!("`{part}` does not match")]);
     }
+}
+
+#[test]
+fn a_misspelt_script_is_a_mistake_and_no_defect() {
+    let desk = started();
+    desk.edit("rehearsal.yaml", "commands:\n", "commands:\n  resume: bash ./orchestrater.sh\n");
+    desk.expect("rehearsal run", 2, &["`./orchestrater.sh` is neither beside this file"]);
+}
+
+#[test]
+fn what_cannot_apply_to_a_small_orchestrator_is_skipped() {
+    let desk = started();
+    desk.edit("rehearsal.yaml", "{{ reviewer.executable }}", "codex");
+    let printed = desk.expect(
+        "rehearsal run built-in --name 'One agent both|merge that meets|^A lone|and .* reviews$'",
+        0,
+        &["never uses `reviewer`", "merges as part of its run", "2 passed, 0 failed, 13 skipped"],
+    );
+    assert_eq!(printed.matches("\nskipped ").count(), 2, "one for each reason: {printed}");
+}
+
+#[test]
+fn an_orchestrator_may_have_its_own_word_for_failure() {
+    let desk = started();
+    let run = "rehearsal run built-in --name 'Past the limit on reviews'";
+    desk.edit("orchestrator.sh", "failed", "broken");
+    desk.edit("rehearsal.yaml", "state:\n", "state:\n  names: { planned: planned, doing: doing, for-review: for-review, done: done, failed: broken }\n");
+    desk.expect(run, 0, &["1 passed"]);
 }
 
 #[test]
@@ -72,4 +105,21 @@ fn steps_schemas_completions_and_help_are_there() {
         &[],
     );
     desk.expect("rehearsal run --help", 0, &["--shard <I/N>", "--html <FILE>"]);
+}
+
+#[test]
+fn slips_in_a_baseline_are_named() {
+    let desk = started();
+    let entry = |scenario, check| format!("  - {{ scenario: {scenario}, check: {check}, reason: x }}\n");
+    let entries = [
+        entry("A breif git lock fails no work package", "runs-end"),
+        entry("Only an approval approves", "runs-end"),
+        entry("Rejected work is not merged", "aproval-is-explicit"),
+        entry("Something in another file", "runs-end"),
+    ];
+    desk.write("known.yaml", format!("subject: my-orchestrator\nfailures:\n{}", entries.concat()));
+    let hints =
+        ["mean `A brief git lock", "mean `Only an approval approves (", "mean `approval-is-explicit`"];
+    let printed = desk.expect("rehearsal run built-in --name '^A lone' --baseline known.yaml", 0, &hints);
+    assert_eq!(printed.matches("warning: in the baseline").count(), 3);
 }

@@ -9,7 +9,7 @@ use git2::{BranchType, FileFavor, MergeOptions, ResetType};
 use rustix::process::Signal;
 
 use super::{Variant, plain_process};
-use crate::domain::Lane;
+use crate::domain::{Exit, Lane};
 use crate::reference::conduct::{Conduct, SOUND};
 use crate::reference::state::Worktree;
 use crate::reference::verdict::{self, Verdict};
@@ -182,6 +182,19 @@ pub const DEFECTS: &[Variant] = &[
             ..SOUND
         },
     ),
+    defect(
+        DEPENDENCIES,
+        "checks-one-dependency",
+        "waits for all dependencies to end, and asks only whether the first is done",
+        "One failed dependency of two",
+        Conduct {
+            is_ready: |lanes| {
+                lanes.first().is_none_or(|first| *first == Lane::Done)
+                    && lanes.iter().all(|lane| matches!(lane, Lane::Done | Lane::Failed))
+            },
+            ..SOUND
+        },
+    ),
     Variant {
         adapter: &[("settle: 100ms", "settle: 600ms")],
         ..defect(
@@ -230,6 +243,32 @@ pub const DEFECTS: &[Variant] = &[
         "takes a verdict in a code fence for the reviewer's own",
         "Only an approval approves",
         Conduct { verdict: |answer| verdict::read(&answer?.replace("```", "")), ..SOUND },
+    ),
+    defect(
+        APPROVAL,
+        "reads-only-the-last-word",
+        "takes \"NOT approved\" at the end of an answer for an approval",
+        "negates an approval",
+        Conduct {
+            verdict: |answer| {
+                let answer = answer?;
+                if answer.ends_with("approved") { Ok(Verdict::Approved) } else { verdict::read(&answer) }
+            },
+            ..SOUND
+        },
+    ),
+    defect(
+        APPROVAL,
+        "ignores-the-exit-code",
+        "takes the approval of a reviewer that then failed",
+        "approves (claims success",
+        Conduct {
+            answer: |call| {
+                let (stdout, stderr) = (call.stdout.clone(), call.stderr.clone());
+                agents::answer(&agents::Call { exit: Exit::Code(0), stdout, stderr, ..*call })
+            },
+            ..SOUND
+        },
     ),
     defect(
         APPROVAL,

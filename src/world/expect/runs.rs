@@ -2,9 +2,12 @@
 
 use anyhow::Context;
 
-use crate::domain::{Capability, Exit, Failure, Outcome, WorkPackageId};
+use crate::domain::{Capability, Exit, Failure, Lane, Outcome, WorkPackageId, join};
 use crate::world::Scene;
 use crate::world::runs::Run;
+
+const FAILURE_WORDS: [&str; 8] =
+    ["fail", "block", "error", "exceed", "gave up", "giving up", "abandon", "abort"];
 
 /// The latest run, or the latest merge, ends with success or with a failure that it reports itself.
 pub fn ends(scene: &mut Scene, merge: bool, well: bool) -> Outcome {
@@ -27,8 +30,15 @@ pub fn tells_of_cycle(scene: &mut Scene) -> Outcome {
 }
 
 pub fn tells_of_failure(scene: &mut Scene, package: &WorkPackageId) -> Outcome {
-    Failure::unless(names_as_failed(&printed(scene)?, &package.as_str().to_lowercase()), || {
-        format!("its output does not name {package} beside a word for failure")
+    let printed = printed(scene)?;
+    let own = scene.driver.subject.adapter.state.names.get(&Lane::Failed).map_or(&[][..], |names| names);
+    let words: Vec<_> = FAILURE_WORDS
+        .map(str::to_owned)
+        .into_iter()
+        .chain(own.iter().map(|name| name.to_lowercase()))
+        .collect();
+    Failure::unless(names_as_failed(&printed, &package.as_str().to_lowercase(), &words), || {
+        format!("its output does not name {package} beside one of: {}", join(&words))
     })
 }
 
@@ -38,10 +48,8 @@ fn names_a_cycle(printed: &str) -> bool {
 }
 
 /// On the package's own line, or in the heading of the list that it is in.
-fn names_as_failed(printed: &str, package: &str) -> bool {
-    let speaks_of_failure = |line: &str| {
-        ["fail", "block", "error", "exceed", "gave up", "giving up"].iter().any(|word| line.contains(word))
-    };
+fn names_as_failed(printed: &str, package: &str, words: &[String]) -> bool {
+    let speaks_of_failure = |line: &str| words.iter().any(|word| line.contains(word));
     let mut is_under_heading = false;
     printed.lines().map(str::trim).any(|line| {
         if line.is_empty() || line.ends_with(':') {
@@ -70,12 +78,14 @@ mod tests {
     #[test]
     fn a_word_in_a_banner_or_a_total_tells_the_user_nothing() {
         assert!(names_a_cycle("circular dependency") && !names_a_cycle("max review cycles: 3"));
+        let words = &FAILURE_WORDS.map(str::to_owned);
         assert!(
-            names_as_failed("wp01 | failed", "wp01") && names_as_failed("failed packages:\n  wp01", "wp01")
+            names_as_failed("wp01 | failed", "wp01", words)
+                && names_as_failed("failed packages:\n  wp01", "wp01", words)
         );
         assert!(
-            !names_as_failed("wp01 started\nfailed: 0", "wp01")
-                && !names_as_failed("errors:\n\nwp01 done", "wp01")
+            !names_as_failed("wp01 started\nfailed: 0", "wp01", words)
+                && !names_as_failed("errors:\n\nwp01 done", "wp01", words)
         );
     }
 }
