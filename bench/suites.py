@@ -36,6 +36,18 @@ def built_in() -> Iterator[str]:
         yield f"{tags}: {statistics.median(runs):.2f} s"
 
 
+def sandbox() -> Iterator[str]:
+    Path(".devcontainer.json").write_text('{"image": "localhost/rehearsal-test"}')
+    one, more = (features(f"boxed-{n}", ONE_PACKAGE, n) for n in (1, 21))
+
+    def added(suite: str) -> float:
+        run = (REHEARSAL, "run", suite, "--jobs", "1")
+        return cost(*run, "--sandbox", "devcontainer").seconds - cost(*run).seconds
+
+    first = added(one)
+    yield f"{first:.2f} s for the first scenario, and {(added(more) - first) / 20:.2f} s for each further one"
+
+
 def scale() -> Iterator[str]:
     for layout, size in (("one file", 10_000), ("files of 10", 10)):
         suites = [features(f"scale-{size}-{n}", ONE_PACKAGE, n, max(1, n // size)) for n in (1000, 10_000)]
