@@ -9,4 +9,5 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@" >/dev/null
 }
 
-apt_install iproute2
+# Debian's Python, unlike one in root's home, can be run by an ordinary user.
+apt_install iproute2 python3-venv

@@ -7,7 +7,8 @@ from model import model
 from suites import built_in, packages, sandbox, scale, share, start_up, usual
 
 MEASURES = {
-    measure.__name__: measure for measure in (usual, share, model, packages, built_in, start_up, checkpoints, sandbox, scale)
+    measure.__name__: measure
+    for measure in (usual, share, model, packages, built_in, start_up, checkpoints, sandbox, scale)
 }
 
 for chosen in sys.argv[1:] or MEASURES:
