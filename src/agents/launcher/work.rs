@@ -20,6 +20,9 @@ pub(super) fn perform(folder: &Path, part: &Part) -> Result<Option<Work>> {
     git::ignore_user_settings()?;
     let repository = Repository::discover(folder).ok();
     let root = repository.as_ref().and_then(Repository::workdir).unwrap_or(folder);
+    // Agents that wrongly share a folder take turns, so that the checks can say so.
+    let turn = File::open(root)?;
+    turn.lock()?;
     let path = root.join(&part.file);
     File::options()
         .create(true)
@@ -35,9 +38,6 @@ pub(super) fn perform(folder: &Path, part: &Part) -> Result<Option<Work>> {
 /// Says whether the work is now in a commit.
 fn commit(repository: &Repository, root: &Path, part: &Part) -> Result<bool> {
     let message = format!("Work on {}", part.package);
-    // Agents that wrongly share a folder take turns, so that the checks can say so.
-    let folder = File::open(root)?;
-    folder.lock()?;
     let attempt = match part.turn.effort {
         Effort::Commit => git::commit_all(repository, &message).map(|()| true),
         Effort::Stage => git::stage_all(repository).map(|_| false),
